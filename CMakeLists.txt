@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25...4.4)
+project(cuda_workbook VERSION 0.1.0 LANGUAGES CXX)
+
+set(WORKBOOK_SIMULATOR ON CACHE BOOL "Build the exercises for the simulator")
+set(WORKBOOK_GPU AUTO CACHE STRING "Build the exercises with nvcc: ON, OFF, or AUTO if a GPU is usable")
+option(WORKBOOK_SOLUTIONS "Make the chapters' targets and tests use the solutions" OFF)
+option(WORKBOOK_FAST_BUILD "Use unity builds and precompiled headers" ON)
+option(WORKBOOK_WERROR "Treat warnings in the project's own code as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+add_library(workbook_warnings INTERFACE)
+target_compile_options(workbook_warnings INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;$<$<BOOL:${WORKBOOK_WERROR}>:-Werror>>")
+
+enable_testing()
+find_package(GTest REQUIRED)
+add_subdirectory(sim)

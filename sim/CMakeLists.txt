@@ -1,0 +1,90 @@
+# The simulator: the cusim library that stands in for the CUDA runtime, and its compiler, cusimcc.
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  message(FATAL_ERROR "The simulator needs Linux. On Windows use WSL 2; on a Mac, a Linux VM.")
+endif()
+foreach(tool OBJCOPY ADDR2LINE)
+  if(NOT CMAKE_${tool})
+    message(FATAL_ERROR "The simulator needs binutils: ${tool} was not found.")
+  endif()
+endforeach()
+
+string(COMPARE EQUAL "${CMAKE_CXX_COMPILER_ID}" Clang CUSIM_COMPILER_IS_CLANG)
+configure_file(toolchain.hpp.in toolchain.hpp @ONLY)
+
+# Headers that programs include for things that cuda_runtime.h already has.
+foreach(header cuda.h cuda_runtime_api.h cuda_profiler_api.h device_launch_parameters.h
+               device_functions.h device_atomic_functions.h builtin_types.h driver_types.h
+               vector_types.h vector_functions.h math_functions.h)
+  file(CONFIGURE OUTPUT include/${header} CONTENT "#include <cuda_runtime.h>\n")
+endforeach()
+# Where a toolkit lies in the compiler's own search path, these keep its headers out.
+foreach(header cublas.h cublas_v2.h cublasLt.h cudnn.h cufft.h curand.h curand_kernel.h cusparse.h
+               cusolverDn.h nccl.h npp.h nvml.h nvrtc.h cub/cub.cuh thrust/device_vector.h
+               thrust/host_vector.h thrust/device_ptr.h cuda/atomic cuda/barrier cuda/pipeline)
+  file(CONFIGURE OUTPUT include/${header}
+       CONTENT "#error \"the simulator does not support <${header}>: this program needs a GPU\"\n")
+endforeach()
+
+add_library(cusim_options INTERFACE)
+target_include_directories(cusim_options INTERFACE . include ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(cusim_options INTERFACE workbook_warnings)
+
+# Each part is compiled as one unit, which keeps the first build short.
+function(cusim_part name optimization)
+  add_library(${name} OBJECT ${ARGN})
+  target_link_libraries(${name} PUBLIC cusim_options)
+  target_compile_options(${name} PRIVATE ${optimization})
+  set_target_properties(${name} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+    UNITY_BUILD ${WORKBOOK_FAST_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+file(GLOB engine_sources CONFIGURE_DEPENDS runtime/engine/*.cpp)
+list(FILTER engine_sources EXCLUDE REGEX "fiber_(boost|posix)")
+file(GLOB api_sources CONFIGURE_DEPENDS runtime/api/*.cpp)
+file(GLOB report_sources CONFIGURE_DEPENDS runtime/report/*.cpp)
+file(GLOB rewriter_sources CONFIGURE_DEPENDS compiler/*.cpp)
+list(FILTER rewriter_sources EXCLUDE REGEX "/main\\.cpp$")
+
+cusim_part(cusim_support -O0 support/process.cpp)
+cusim_part(cusim_engine -O2 ${engine_sources})
+cusim_part(cusim_api -Og ${api_sources})
+cusim_part(cusim_report -Og ${report_sources})
+cusim_part(cusim_rewriter -O1 ${rewriter_sources})
+
+find_package(Boost 1.70 QUIET CONFIG COMPONENTS context)
+if(TARGET Boost::context)
+  cusim_part(cusim_fiber -O2 runtime/engine/fiber_boost.cpp)
+  target_link_libraries(cusim_fiber PUBLIC Boost::context)
+else()
+  message(STATUS "Boost.Context was not found: the simulator will use slower POSIX contexts")
+  cusim_part(cusim_fiber -O2 runtime/engine/fiber_posix.cpp)
+endif()
+
+# Shared, with its own copies of inline functions: it must never run a program's observed ones.
+add_library(cusim SHARED)
+target_link_libraries(cusim PRIVATE cusim_engine cusim_api cusim_report cusim_fiber cusim_support)
+target_link_options(cusim PRIVATE LINKER:-Bsymbolic-functions)
+target_include_directories(cusim SYSTEM INTERFACE include)
+
+add_executable(cusimcc compiler/main.cpp)
+target_link_libraries(cusimcc PRIVATE cusim_rewriter cusim_support)
+target_compile_options(cusimcc PRIVATE -O0)
+
+add_custom_target(simulator DEPENDS cusim cusimcc)
+
+# Compiles `source` for the simulator into `object`. Further arguments go to cusimcc.
+function(cusim_compile source object)
+  cmake_path(GET object PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${folder})
+  add_custom_command(
+    OUTPUT ${object}
+    COMMAND cusimcc -c ${source} -o ${object} --depfile ${object}.d ${ARGN}
+    DEPENDS cusimcc ${source}
+    DEPFILE ${object}.d
+    COMMENT "Compiling ${source} for the simulator"
+    VERBATIM)
+endfunction()
+
+add_subdirectory(tests)

@@ -1,0 +1,84 @@
+// Finds the parts of a device function, and rewrites kernels and loops.
+#include "compiler/passes.hpp"
+#include "support/text.hpp"
+
+namespace cusim {
+namespace {
+
+/// The arguments of the declaration's __launch_bounds__, if it has one.
+std::string launch_bounds(const Source& source, int qualifier, int body) {
+  for (int at = declaration_start(source, qualifier); at < body; ++at) {
+    if (source[at] == "__launch_bounds__") return source.spell(at + 2, source.after(at + 1) - 1);
+  }
+  return "";
+}
+
+}  // namespace
+
+bool starts_attribute(const Source& source, int i) {
+  return source[i + 1] == "(" &&
+         source.is_any(i, {"__attribute__", "alignas", "__launch_bounds__"});
+}
+
+int declaration_start(const Source& source, int i) {
+  while (i > 0 && !source.is_any(i - 1, {";", "{", "}"})) --i;
+  return i;
+}
+
+int find_parameters(const Source& source, int i) {
+  for (int at = i + 1; at < source.size(); ++at) {
+    if (starts_attribute(source, at) || (source[at] == "decltype" && source[at + 1] == "(")) {
+      at = source.partner(at + 1);
+    } else if (source[at] == "operator") {
+      at += source[at + 1] == "(" ? 3 : 1;
+      while (at < source.size() && source[at] != "(") ++at;
+      return at < source.size() ? at : -1;
+    } else if (source[at] == "<") {
+      at = source.angle_partner(at);
+    } else if (source[at] == "[" && source[at + 1] == "[") {
+      at = source.partner(at);
+    } else if (source[at] == "(") {
+      // `float (*pointer)(float)` and `int count(0)` are variables.
+      return source[at + 1] == "*" || source.is_literal(at + 1) ? -1 : at;
+    } else if (source.is_any(at, {";", "=", "[", "{", ","})) {
+      break;
+    }
+  }
+  return -1;
+}
+
+Span find_body(const Source& source, int parameters) {
+  bool initializers = false;
+  for (int at = parameters; at < source.size() && source[at] != ";"; at = source.after(at)) {
+    if (source[at] == ":") initializers = true;
+    // In `Pair() : first{1} {...}` the first brace follows a member's name.
+    const bool member = initializers && (source.is_word(at - 1) || source[at - 1] == ">");
+    if (source[at] == "{" && !member) return {at, source.after(at)};
+  }
+  return {};
+}
+
+void rewrite_kernel(Source& source, int qualifier, int parameters, Span body) {
+  source.insert_after(
+      body.begin,
+      concat(" struct cusim_kernel; if (::cusim::enter_kernel<cusim_kernel>(+[]",
+             source.spell(parameters, source.after(parameters)),
+             " {}, __func__, __PRETTY_FUNCTION__, {", launch_bounds(source, qualifier, body.begin),
+             "})) ::cusim::launch([=]() mutable __attribute__((always_inline)) {"));
+  source.insert_before(body.end - 1, "::cusim::reach_kernel_end(); }); ");
+}
+
+void rewrite_loop(Source& source, int keyword) {
+  int head_end = keyword;
+  if (source[keyword] != "do") {
+    if (source[keyword + 1] != "(") return;  // The compiler will say what is wrong.
+    head_end = source.partner(keyword + 1);
+    if (source[keyword] == "while" && source[head_end + 1] == ";") return;  // ends a do loop
+  }
+  // `if (...) {} else` adds a scope without braces, so the loop's end need not be found, and
+  // leaves no `if` open for a later `else`.
+  source.insert_before(keyword, "if (::cusim::Loop cusim_loop; false) {} else ");
+  source.insert_after(head_end, " if (cusim_loop.next(), false) {} else ");
+}
+
+}  // namespace cusim

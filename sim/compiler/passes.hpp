@@ -1,0 +1,47 @@
+/// @file
+/// The rewriter's steps. Their output calls what `cusim/translation.h` declares.
+#pragma once
+
+#include "compiler/source.hpp"
+
+namespace cusim {
+
+/// Tokens [begin, end).
+struct Span {
+  int begin = 0;
+  int end = 0;
+
+  bool contains(int i) const { return i >= begin && i < end; }
+};
+
+/// Whether the `<<<` of a launch starts at `i`.
+bool starts_launch(const Source& source, int i);
+
+/// `kernel<<<shape>>>(args)` becomes `(Configure(shape), kernel(args))`.
+void rewrite_launch(Source& source, int chevrons);
+
+/// Whether `i` starts `__attribute__(...)`, `alignas(...)` or the like.
+bool starts_attribute(const Source& source, int i);
+
+/// The first token of the declaration that holds token `i`.
+int declaration_start(const Source& source, int i);
+
+/// The `(` of the parameters if the qualifier at `i` belongs to a function, else -1.
+int find_parameters(const Source& source, int i);
+
+/// The body, braces included, of the function with these parameters. Empty for a declaration.
+Span find_body(const Source& source, int parameters);
+
+/// Makes a kernel hand its body to the simulator as a closure over its parameters.
+void rewrite_kernel(Source& source, int qualifier, int parameters, Span body);
+
+/// Makes a loop announce its iterations, so that lanes are grouped by iteration.
+void rewrite_loop(Source& source, int keyword);
+
+/// Gives each `__shared__` variable guarded storage. Returns the declaration's `;`.
+int rewrite_shared(Source& source, int qualifier, bool in_kernel);
+
+/// Registers each `__device__`, `__constant__` or `__managed__` variable. Returns the `;`.
+int rewrite_variable(Source& source, int qualifier);
+
+}  // namespace cusim

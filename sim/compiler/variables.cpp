@@ -1,0 +1,119 @@
+// Rewrites declarations of variables that live in one of the device's memory spaces.
+#include "compiler/passes.hpp"
+#include "support/text.hpp"
+
+namespace cusim {
+namespace {
+
+struct Declaration {
+  Span tokens;             // without the `;`
+  std::vector<int> names;  // one for each declarator
+  bool initialized = false;
+};
+
+/// Whether the `{` at `i` opens the definition in `struct {...} name` or `union Tag {...} name`.
+bool opens_type(const Source& source, int i) {
+  const int keyword = source.is_any(i - 1, {"struct", "union"}) ? i - 1 : i - 2;
+  return source.is_any(keyword, {"struct", "union"}) && !source.is_any(source.after(i), {";", ","});
+}
+
+Declaration parse_declaration(const Source& source, int qualifier) {
+  Declaration declaration{{declaration_start(source, qualifier), 0}, {}};
+  int name = -1;
+  bool named = false;  // Past the name, words belong to array bounds or the initializer.
+  for (int at = qualifier + 1; at < source.size(); at = source.after(at)) {
+    if (source.is_any(at, {",", ";"})) {
+      if (name < 0) break;
+      declaration.names.push_back(name);
+      name = -1;
+      named = false;
+      if (source[at] == ",") continue;
+      declaration.tokens.end = at;
+      return declaration;
+    }
+    if (starts_attribute(source, at) || source[at] == "decltype") {
+      ++at;
+    } else if (source[at] == "=" || (source[at] == "{" && !opens_type(source, at))) {
+      named = declaration.initialized = true;
+    } else if (named) {
+      continue;
+    } else if (source[at] == "<") {
+      at = source.angle_partner(at);
+    } else if (source.is_any(at, {"(", "["})) {
+      if (source[at + 1] == "*") name = source.partner(at) - 1;  // (*name)[4]
+      named = true;
+    } else if (source.is_word(at)) {
+      name = at;
+    }
+  }
+  source.fail(qualifier, concat("cannot read this ", source[qualifier], " declaration"));
+}
+
+bool has_word(const Source& source, Span span, std::string_view word) {
+  for (int at = span.begin; at < span.end; ++at) {
+    if (source[at] == word) return true;
+  }
+  return false;
+}
+
+/// Erases what a typedef cannot carry. The storage is aligned more strictly than anyone asks.
+void erase_storage_words(Source& source, Span span) {
+  for (int at = span.begin; at < span.end; at = source.after(at)) {
+    if (source.is_any(at, {"static", "extern", "__device__"})) source.erase(at, at + 1);
+    if (starts_attribute(source, at)) source.erase(at, source.after(at + 1));
+  }
+}
+
+}  // namespace
+
+int rewrite_shared(Source& source, int qualifier, bool in_kernel) {
+  const Declaration declaration = parse_declaration(source, qualifier);
+  if (declaration.initialized) {
+    source.fail(qualifier, "a __shared__ variable cannot have an initializer");
+  }
+  const bool dynamic = has_word(source, declaration.tokens, "extern");
+  erase_storage_words(source, declaration.tokens);
+  // As a typedef, the declaration itself spells each variable's type, however involved.
+  source.replace(qualifier, "typedef");
+  for (const int at : declaration.names) {
+    const std::string_view name = source[at];
+    const std::string type = concat("cusim_type_", name);
+    const std::string storage = concat("cusim_storage_", name);
+    source.replace(at, type);
+    source.insert_after(
+        declaration.tokens.end,
+        dynamic ? concat(" static auto& ", name, " = reinterpret_cast<", type,
+                         "&>(::cusim::dynamic_shared.value);")
+                : concat(" static ::cusim::Shared<", type, "> ", storage, "; static auto& ", name,
+                         " = ", storage, ".value; const bool cusim_declared_", name,
+                         " = ::cusim::declare_shared<", in_kernel ? "cusim_kernel" : "void", ", &",
+                         storage, ">(\"", name, "\");"));
+  }
+  return declaration.tokens.end;
+}
+
+int rewrite_variable(Source& source, int qualifier) {
+  const Declaration declaration = parse_declaration(source, qualifier);
+  const Span tokens = declaration.tokens;
+  if (source[tokens.begin] == "template") {
+    source.fail(qualifier, "the simulator does not support variable templates in device memory");
+  }
+  const char* space = has_word(source, tokens, "__constant__")  ? "constant"
+                      : has_word(source, tokens, "__managed__") ? "managed"
+                                                                : "global";
+  for (int at = tokens.begin; at < tokens.end; ++at) {
+    if (source.is_any(at, {"__device__", "__constant__", "__managed__"})) source.erase(at, at + 1);
+  }
+  if (has_word(source, tokens, "extern") && !declaration.initialized) return tokens.end;
+
+  // The alignment leaves a gap after most variables, in which an overrun is seen.
+  source.insert_before(qualifier, "__attribute__((aligned(4096))) ");
+  for (const int at : declaration.names) {
+    source.insert_after(tokens.end, concat(" static const ::cusim::Variable cusim_variable_", at,
+                                           "(&", source[at], ", sizeof ", source[at], ", \"",
+                                           source[at], "\", ::cusim::Space::", space, ");"));
+  }
+  return tokens.end;
+}
+
+}  // namespace cusim

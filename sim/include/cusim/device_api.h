@@ -1,0 +1,152 @@
+/// @file
+/// Runtime calls for errors, the device and kernels' attributes.
+#pragma once
+
+#include <stddef.h>
+
+#include "cusim/errors.h"
+#include "cusim/vector_types.h"
+
+/// X(attribute, field of cudaDeviceProp, type, value on the simulated device)
+#define CUSIM_DEVICE_FACTS(X)                                                                \
+  X(cudaDevAttrComputeCapabilityMajor, major, int, 8)                                        \
+  X(cudaDevAttrComputeCapabilityMinor, minor, int, 0)                                        \
+  X(cudaDevAttrMultiProcessorCount, multiProcessorCount, int, 16)                            \
+  X(cudaDevAttrWarpSize, warpSize, int, 32)                                                  \
+  X(cudaDevAttrMaxThreadsPerBlock, maxThreadsPerBlock, int, 1024)                            \
+  X(cudaDevAttrMaxThreadsPerMultiProcessor, maxThreadsPerMultiProcessor, int, 2048)          \
+  X(cudaDevAttrMaxBlocksPerMultiprocessor, maxBlocksPerMultiProcessor, int, 32)              \
+  X(cudaDevAttrMaxSharedMemoryPerBlock, sharedMemPerBlock, size_t, 49152)                    \
+  X(cudaDevAttrMaxSharedMemoryPerBlockOptin, sharedMemPerBlockOptin, size_t, 166912)         \
+  X(cudaDevAttrMaxSharedMemoryPerMultiprocessor, sharedMemPerMultiprocessor, size_t, 167936) \
+  X(cudaDevAttrReservedSharedMemoryPerBlock, reservedSharedMemPerBlock, size_t, 1024)        \
+  X(cudaDevAttrTotalConstantMemory, totalConstMem, size_t, 65536)                            \
+  X(cudaDevAttrMaxRegistersPerBlock, regsPerBlock, int, 65536)                               \
+  X(cudaDevAttrMaxRegistersPerMultiprocessor, regsPerMultiprocessor, int, 65536)             \
+  X(cudaDevAttrMaxPitch, memPitch, size_t, 2147483647)                                       \
+  X(cudaDevAttrTextureAlignment, textureAlignment, size_t, 512)                              \
+  X(cudaDevAttrL2CacheSize, l2CacheSize, int, 4194304)                                       \
+  X(cudaDevAttrGlobalMemoryBusWidth, memoryBusWidth, int, 256)                               \
+  X(cudaDevAttrAsyncEngineCount, asyncEngineCount, int, 2)                                   \
+  X(cudaDevAttrConcurrentKernels, concurrentKernels, int, 1)                                 \
+  X(cudaDevAttrIntegrated, integrated, int, 0)                                               \
+  X(cudaDevAttrCanMapHostMemory, canMapHostMemory, int, 1)                                   \
+  X(cudaDevAttrEccEnabled, ECCEnabled, int, 0)                                               \
+  X(cudaDevAttrPciBusId, pciBusID, int, 0)                                                   \
+  X(cudaDevAttrPciDeviceId, pciDeviceID, int, 0)                                             \
+  X(cudaDevAttrPciDomainId, pciDomainID, int, 0)                                             \
+  X(cudaDevAttrTccDriver, tccDriver, int, 0)                                                 \
+  X(cudaDevAttrIsMultiGpuBoard, isMultiGpuBoard, int, 0)                                     \
+  X(cudaDevAttrUnifiedAddressing, unifiedAddressing, int, 1)                                 \
+  X(cudaDevAttrManagedMemory, managedMemory, int, 1)                                         \
+  X(cudaDevAttrConcurrentManagedAccess, concurrentManagedAccess, int, 1)                     \
+  X(cudaDevAttrPageableMemoryAccess, pageableMemoryAccess, int, 0)                           \
+  X(cudaDevAttrStreamPrioritiesSupported, streamPrioritiesSupported, int, 1)                 \
+  X(cudaDevAttrCooperativeLaunch, cooperativeLaunch, int, 1)                                 \
+  X(cudaDevAttrMemoryPoolsSupported, memoryPoolsSupported, int, 1)
+
+/// The same, for fields that CUDA 13 removed. They warn, so that older programs still run.
+#define CUSIM_REMOVED_DEVICE_FACTS(X)                               \
+  X(cudaDevAttrClockRate, clockRate, int, 1000000)                  \
+  X(cudaDevAttrMemoryClockRate, memoryClockRate, int, 1000000)      \
+  X(cudaDevAttrGpuOverlap, deviceOverlap, int, 1)                   \
+  X(cudaDevAttrKernelExecTimeout, kernelExecTimeoutEnabled, int, 0) \
+  X(cudaDevAttrComputeMode, computeMode, int, 0)
+
+enum cudaDeviceAttr {
+#define CUSIM_ENUMERATOR(attribute, field, Type, value) attribute,
+  CUSIM_DEVICE_FACTS(CUSIM_ENUMERATOR) CUSIM_REMOVED_DEVICE_FACTS(CUSIM_ENUMERATOR)
+#undef CUSIM_ENUMERATOR
+      cudaDevAttrMaxBlockDimX,
+  cudaDevAttrMaxBlockDimY,
+  cudaDevAttrMaxBlockDimZ,
+  cudaDevAttrMaxGridDimX,
+  cudaDevAttrMaxGridDimY,
+  cudaDevAttrMaxGridDimZ,
+};
+
+struct cudaDeviceProp {
+  char name[256];
+  size_t totalGlobalMem;
+  int maxThreadsDim[3];
+  int maxGridSize[3];
+#define CUSIM_FIELD(attribute, field, Type, value) Type field;
+  CUSIM_DEVICE_FACTS(CUSIM_FIELD)
+#undef CUSIM_FIELD
+#define CUSIM_FIELD(attribute, field, Type, value) \
+  [[deprecated("CUDA 13 removed this field; ask for " #attribute)]] Type field;
+  CUSIM_REMOVED_DEVICE_FACTS(CUSIM_FIELD)
+#undef CUSIM_FIELD
+};
+
+enum cudaComputeMode {
+  cudaComputeModeDefault,
+  cudaComputeModeExclusive,
+  cudaComputeModeProhibited
+};
+enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
+enum cudaFuncCache {
+  cudaFuncCachePreferNone,
+  cudaFuncCachePreferShared,
+  cudaFuncCachePreferL1,
+  cudaFuncCachePreferEqual,
+};
+enum cudaFuncAttribute {
+  cudaFuncAttributeMaxDynamicSharedMemorySize,
+  cudaFuncAttributePreferredSharedMemoryCarveout,
+};
+enum cudaSharedCarveout {
+  cudaSharedmemCarveoutDefault = -1,
+  cudaSharedmemCarveoutMaxL1 = 0,
+  cudaSharedmemCarveoutMaxShared = 100,
+};
+
+struct cudaFuncAttributes {
+  size_t sharedSizeBytes;
+  size_t constSizeBytes;
+  size_t localSizeBytes;
+  int maxThreadsPerBlock;
+  int numRegs;
+  int maxDynamicSharedSizeBytes;
+};
+
+inline constexpr unsigned cudaDeviceScheduleAuto = 0;
+inline constexpr unsigned cudaDeviceScheduleSpin = 1;
+inline constexpr unsigned cudaDeviceScheduleYield = 2;
+inline constexpr unsigned cudaDeviceScheduleBlockingSync = 4;
+inline constexpr unsigned cudaDeviceMapHost = 8;
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+const char* cudaGetErrorName(cudaError_t error);
+const char* cudaGetErrorString(cudaError_t error);
+cudaError_t cudaGetLastError();
+cudaError_t cudaPeekAtLastError();
+
+cudaError_t cudaGetDeviceCount(int* count);
+cudaError_t cudaGetDevice(int* device);
+cudaError_t cudaSetDevice(int device);
+cudaError_t cudaSetDeviceFlags(unsigned flags);
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device);
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device);
+cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer);
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value);
+cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit);
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference);
+cudaError_t cudaDeviceSynchronize();
+cudaError_t cudaDeviceReset();
+cudaError_t cudaDriverGetVersion(int* version);
+cudaError_t cudaRuntimeGetVersion(int* version);
+cudaError_t cudaProfilerStart();
+cudaError_t cudaProfilerStop();
+
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value);
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel);
+cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference);
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
+                                                          int block_size, size_t shared_bytes);
+cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid_size, int* block_size, const void* kernel,
+                                               size_t shared_bytes = 0, int block_size_limit = 0);
+}
+#pragma GCC visibility pop

@@ -1,0 +1,117 @@
+/// @file
+/// What device code calls in the simulator's library. Each call is charged to its caller's line.
+#pragma once
+
+#include <stdint.h>
+
+#include "cusim/space.h"
+#include "cusim/stream_api.h"
+
+// To a kernel these are constant, so reading them is not observed. The scheduler writes them.
+#ifdef __CUDACC__
+#define CUSIM_BUILT_IN extern const
+#else
+#define CUSIM_BUILT_IN extern
+#endif
+
+// Keeps clang from folding the barriers of two branches into one.
+#ifdef __clang__
+#define CUSIM_DISTINCT __attribute__((nomerge))
+#else
+#define CUSIM_DISTINCT
+#endif
+
+#pragma GCC visibility push(default)
+
+CUSIM_BUILT_IN uint3 threadIdx, blockIdx, blockDim, gridDim;
+inline constexpr int warpSize = 32;
+
+namespace cusim {
+
+/// Calls a kernel function with arguments given as an array of their addresses.
+using ArrayCaller = void (*)(const void* function, void** arguments);
+
+/// What is known of a kernel without running it.
+struct Kernel {
+  const char* name;
+  const char* signature;
+  int max_threads;  ///< From `__launch_bounds__`, or 0.
+  size_t static_shared_bytes;
+  size_t max_dynamic_shared_bytes;  ///< From cudaFuncSetAttribute, or 0.
+  ArrayCaller call;
+};
+
+/// Holds the `<<<>>>` of a launch for as long as the launch's expression is evaluated.
+struct Configure {
+  Configure(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t stream = nullptr);
+  ~Configure();
+  Configure(const Configure&) = delete;
+  Configure& operator=(const Configure&) = delete;
+};
+
+/// Called first by every kernel function. False if the runtime only wanted to see `kernel`.
+bool announce_kernel(Kernel& kernel, const char* name, const char* signature, int max_threads,
+                     ArrayCaller call);
+/// Launches the announced kernel. Each thread calls `run` on its own copy of the closure's bytes.
+void launch_closure(void (*run)(void* closure), const void* closure, size_t bytes);
+/// Called by a thread that runs to the kernel's closing brace, rather than to a `return`.
+void reach_kernel_end() noexcept;
+
+/// Registers a `__device__`, `__constant__` or `__managed__` variable.
+struct Variable {
+  Variable(const volatile void* address, size_t bytes, const char* name, Space space);
+};
+
+/// Unused bytes on both sides of a shared variable, in which an overrun is seen.
+inline constexpr size_t kSharedGuardBytes = 65536;
+
+template <typename T>
+struct Shared {
+  constexpr Shared() : unset() {}
+  ~Shared() {}  // Like its constructor, T's destructor does not run.
+
+  void* handle = nullptr;
+  char before[kSharedGuardBytes] = {};
+  union {
+    char unset;
+    alignas(1024) T value;
+  };
+  char after[kSharedGuardBytes] = {};
+};
+
+inline constexpr size_t kDynamicSharedCapacity = 262144;
+extern Shared<char[kDynamicSharedCapacity]> dynamic_shared;
+
+bool use_shared(void** handle, const volatile void* address, size_t bytes,
+                const char* name) noexcept;
+
+void enter_loop() noexcept;
+void next_iteration() noexcept;
+void leave_loop() noexcept;
+
+/// Returns how many threads voted true.
+CUSIM_DISTINCT int sync_block(bool vote) noexcept;
+CUSIM_DISTINCT void sync_grid() noexcept;
+
+enum class WarpOperation { sync, shuffle, ballot, match, converge };
+/// Waits for the lanes of `mask`. `source` is the lane that a shuffle reads.
+CUSIM_DISTINCT uint64_t meet_warp(WarpOperation operation, unsigned mask, uint64_t value,
+                                  int source) noexcept;
+
+void fence(bool device_wide) noexcept;
+enum class AtomicKind {
+  modify,
+  exchange,  ///< The old value does not enter the new one.
+  compare,   ///< Minimum, maximum or compare-and-swap, which may follow a plain look at the value.
+};
+/// An atomic is these two calls, between which no other thread runs.
+uint64_t begin_atomic(volatile void* address, size_t bytes, AtomicKind kind) noexcept;
+void finish_atomic(volatile void* address, size_t bytes, uint64_t value) noexcept;
+
+[[noreturn]] void trap() noexcept;
+/// A count that rises with each call. It is not a time.
+long long read_clock() noexcept;
+
+}  // namespace cusim
+
+#pragma GCC visibility pop

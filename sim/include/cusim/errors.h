@@ -1,0 +1,52 @@
+/// @file
+/// The runtime's error codes.
+#pragma once
+
+/// X(name, value, description)
+#define CUSIM_ERRORS(X)                                                                         \
+  X(cudaSuccess, 0, "no error")                                                                 \
+  X(cudaErrorInvalidValue, 1, "invalid argument")                                               \
+  X(cudaErrorMemoryAllocation, 2, "out of memory")                                              \
+  X(cudaErrorInitializationError, 3, "initialization error")                                    \
+  X(cudaErrorInvalidConfiguration, 9, "invalid configuration argument")                         \
+  X(cudaErrorInvalidPitchValue, 12, "invalid pitch argument")                                   \
+  X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                                        \
+  X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer")                                \
+  X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")                   \
+  X(cudaErrorInsufficientDriver, 35, "the driver is older than the runtime")                    \
+  X(cudaErrorMissingConfiguration, 52, "__global__ function call is not configured")            \
+  X(cudaErrorInvalidDeviceFunction, 98, "invalid device function")                              \
+  X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                               \
+  X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                                      \
+  X(cudaErrorNoKernelImageForDevice, 209, "no kernel image for the device")                     \
+  X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                             \
+  X(cudaErrorIllegalState, 401, "the operation cannot be performed in the present state")       \
+  X(cudaErrorNotReady, 600, "device not ready")                                                 \
+  X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered")                   \
+  X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")              \
+  X(cudaErrorLaunchTimeout, 702, "the launch timed out and was terminated")                     \
+  X(cudaErrorAssert, 710, "device-side assert triggered")                                       \
+  X(cudaErrorHostMemoryAlreadyRegistered, 712, "the memory range is already registered")        \
+  X(cudaErrorHostMemoryNotRegistered, 713, "the memory range is not registered")                \
+  X(cudaErrorMisalignedAddress, 716, "misaligned address")                                      \
+  X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                                  \
+  X(cudaErrorCooperativeLaunchTooLarge, 720, "too many blocks in cooperative launch")           \
+  X(cudaErrorNotPermitted, 800, "operation not permitted")                                      \
+  X(cudaErrorNotSupported, 801, "operation not supported")                                      \
+  X(cudaErrorStreamCaptureUnsupported, 900, "operation not permitted when stream is capturing") \
+  X(cudaErrorStreamCaptureInvalidated, 901, "an earlier error ended the capture")               \
+  X(cudaErrorStreamCaptureMerge, 902, "the operation would merge two captures")                 \
+  X(cudaErrorStreamCaptureUnmatched, 903, "the capture began in another stream")                \
+  X(cudaErrorStreamCaptureUnjoined, 904, "capturing stream has unjoined work")                  \
+  X(cudaErrorStreamCaptureIsolation, 905, "the capture would depend on uncaptured work")        \
+  X(cudaErrorStreamCaptureImplicit, 906, "the default stream would depend on a capture")        \
+  X(cudaErrorCapturedEvent, 907, "the event was last recorded in a capture")                    \
+  X(cudaErrorGraphExecUpdateFailure, 910, "the graph differs too much to be updated")           \
+  X(cudaErrorUnknown, 999, "unknown error")
+
+enum cudaError {
+#define CUSIM_ENUMERATOR(name, value, description) name = (value),
+  CUSIM_ERRORS(CUSIM_ENUMERATOR)
+#undef CUSIM_ENUMERATOR
+};
+using cudaError_t = cudaError;

@@ -1,0 +1,33 @@
+/// @file
+/// CUDA's keywords.
+#pragma once
+
+#ifdef __CUDACC__
+// These stay as they are for the rewriter. As macros, they also answer #ifdef.
+#define __global__ __global__
+#define __device__ __device__
+#define __host__ __host__
+#define __shared__ __shared__
+#define __constant__ __constant__
+#define __managed__ __managed__
+// There is one compilation for host and device, and it takes the device's side of an #if.
+#define __CUDA_ARCH__ 800
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
+#else
+#define __global__
+#define __device__
+#define __host__
+#endif
+
+#define __forceinline__ inline
+#define __grid_constant__
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+#define CUDART_CB
+#define CUDARTAPI
+#define CUDART_VERSION 13000
+#define CUDA_VERSION 13000
+
+// Inlined even without optimization, so that what it does is charged to the caller's line.
+#define CUSIM_INLINE __attribute__((always_inline, artificial)) inline

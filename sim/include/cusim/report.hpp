@@ -1,0 +1,114 @@
+/// @file
+/// What the simulator observed. This is how a test harness reads it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#pragma GCC visibility push(default)
+
+namespace cusim {
+
+using Index3 = std::array<unsigned, 3>;
+
+struct SourceLine {
+  std::string file;  ///< Empty where the code has no line information.
+  int line = 0;
+
+  bool operator==(const SourceLine&) const = default;
+};
+
+/// One side of a finding.
+struct Party {
+  SourceLine where;
+  std::string actor;  ///< A kernel's name, a runtime call such as "cudaMemcpyAsync", or "the host".
+  bool in_kernel = false;
+  Index3 thread{};
+  Index3 block{};
+};
+
+/// A fault in the program.
+struct Finding {
+  std::string kind;
+  std::string message;
+  std::vector<Party> parties;  ///< Who committed it, then the other side of a race or a barrier.
+};
+
+/// Worth knowing, but not a fault.
+struct Note {
+  SourceLine where;
+  std::string message;
+};
+
+/// The requests of one kind that one source line made in one launch.
+struct AccessCost {
+  SourceLine where;
+  std::string space;      ///< "global", "shared" or "constant".
+  std::string operation;  ///< "load", "store" or "atomic".
+  int bytes_per_lane = 0;
+  uint64_t requests = 0;
+  uint64_t active_lanes = 0;
+  uint64_t distinct_bytes = 0;  ///< Per request, bytes that several lanes share count once.
+  /// Sectors (global), wavefronts (shared) or distinct addresses (constant).
+  uint64_t cost = 0;
+  uint64_t ideal_cost = 0;  ///< The cost if each request's bytes lay side by side.
+
+  /// The request furthest above its ideal: each lane's offset in its array, or -1 if inactive.
+  std::array<int64_t, 32> worst_offsets{};
+  int worst_cost = 0;
+  int worst_ideal_cost = 0;
+};
+
+struct BarrierCount {
+  SourceLine where;
+  uint64_t count = 0;  ///< Times that a block passed it.
+};
+
+struct Launch {
+  std::string kernel;
+  std::string signature;
+  SourceLine where;
+  Index3 grid{};
+  Index3 block{};
+  uint64_t shared_bytes = 0;         ///< Per block, static and dynamic.
+  uint64_t managed_page_faults = 0;  ///< Pages of managed memory that were not on the device.
+  std::vector<AccessCost> accesses;
+  std::vector<BarrierCount> barriers;
+};
+
+/// A piece of work in a stream.
+struct Operation {
+  size_t id = 0;
+  std::string kind;  ///< "kernel", "copy", "fill", "prefetch", "callback", "allocate" or "free".
+  std::string name;
+  SourceLine where;
+  std::string stream;
+  uint64_t bytes = 0;
+  std::vector<size_t> after;  ///< The operations that it directly waits for.
+};
+
+struct Report {
+  std::vector<Finding> findings;
+  std::vector<Note> notes;
+  std::vector<Launch> launches;
+  std::vector<Operation> operations;
+  uint64_t host_page_faults = 0;  ///< Pages of managed memory that the host had to fetch.
+};
+
+/// Everything observed since the last call.
+Report take_report();
+
+/// Allocations, streams and events that have not been released, each where it was made.
+std::vector<Note> list_leaks();
+
+/// Stops findings and notes from being printed as they occur.
+void silence();
+
+/// Observes a read by host code that was not built with cusimcc.
+void observe_host_read(const void* address, size_t bytes);
+
+}  // namespace cusim
+
+#pragma GCC visibility pop

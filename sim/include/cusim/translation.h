@@ -1,0 +1,80 @@
+/// @file
+/// What the rewriter's output refers to. Programs do not use these names themselves.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "cusim/engine.h"
+
+namespace cusim {
+
+/// `Tag` is a type that each kernel, and each instance of a kernel template, declares for itself.
+template <typename Tag>
+inline Kernel kernel_of{};
+
+struct LaunchBounds {
+  long long max_threads = 0;
+  long long min_blocks = 0;
+  long long max_cluster_blocks = 0;
+};
+
+template <typename... Parameters>
+void call_with_array(const void* function, void** arguments) {
+  [&]<size_t... i>(std::index_sequence<i...>) {
+    ((void (*)(Parameters...))function)(*(std::remove_reference_t<Parameters>*)arguments[i]...);
+  }
+  (std::index_sequence_for<Parameters...>{});
+}
+
+template <typename Tag, typename... Parameters>
+CUSIM_INLINE bool enter_kernel(void (*)(Parameters...), const char* name, const char* signature,
+                               LaunchBounds bounds) {
+  return announce_kernel(kernel_of<Tag>, name, signature, bounds.max_threads,
+                         call_with_array<Parameters...>);
+}
+
+template <typename Body>
+void run_thread(void* closure) {
+  if constexpr (std::is_trivially_copy_constructible_v<Body>) {
+    Body body = *static_cast<Body*>(closure);  // Reads of a local copy are not observed.
+    body();
+  } else {
+    (*static_cast<Body*>(closure))();
+  }
+}
+
+template <typename Body>
+CUSIM_INLINE void launch(const Body& body) {
+  launch_closure(run_thread<Body>, &body, sizeof body);
+}
+
+/// Initialized before main, so that an occupancy query knows the kernel's shared memory.
+template <typename Tag, auto* storage>
+inline const bool counted = (kernel_of<Tag>.static_shared_bytes += sizeof storage->value, true);
+
+template <typename Tag, auto* storage>
+CUSIM_INLINE bool declare_shared(const char* name) {
+  static_assert(sizeof storage->value <= 49152, "static shared memory is limited to 48 KiB");
+  (void)&counted<Tag, storage>;
+  return use_shared(&storage->handle, &storage->value, sizeof storage->value, name);
+}
+
+struct Loop {
+  CUSIM_INLINE constexpr Loop() {
+    if (!std::is_constant_evaluated()) enter_loop();
+  }
+  CUSIM_INLINE constexpr void next() const {
+    if (!std::is_constant_evaluated()) next_iteration();
+  }
+  CUSIM_INLINE constexpr ~Loop() {
+    if (!std::is_constant_evaluated()) leave_loop();
+  }
+};
+
+template <typename Vector>
+CUSIM_INLINE constexpr Vector whole(Vector vector) {
+  return vector;
+}
+
+}  // namespace cusim

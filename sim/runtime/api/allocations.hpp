@@ -1,0 +1,18 @@
+/// @file
+/// Allocating and freeing, for the runtime calls that do either.
+#pragma once
+
+#include "runtime/engine/regions.hpp"
+
+namespace cusim {
+
+/// Null for no bytes. Refuses the current call if there is no room.
+void* allocate(size_t bytes, Space space);
+
+/// The live allocation that starts at `pointer`. Anything else is a finding, and is refused.
+Region& allocation_to_free(const void* pointer, bool pinned);
+
+/// The variable that a symbol names. Refuses the current call if there is none.
+Region& symbol_region(const void* symbol);
+
+}  // namespace cusim

@@ -1,0 +1,84 @@
+#include "runtime/api/call.hpp"
+
+#include <utility>
+
+#include "runtime/engine/host_access.hpp"
+#include "runtime/engine/parties.hpp"
+#include "runtime/engine/scheduler.hpp"
+#include "runtime/report/journal.hpp"
+#include "support/text.hpp"
+
+namespace cusim {
+namespace {
+
+struct Refusal {
+  cudaError_t error;
+};
+
+thread_local Call this_call;
+thread_local cudaError_t last_error = cudaSuccess;
+cudaError_t sticky_error = cudaSuccess;
+
+}  // namespace
+
+const Call& current_call() { return this_call; }
+
+void refuse(cudaError_t error, const std::string& reason) {
+  if (!reason.empty()) {
+    note(this_call.pc,
+         concat(this_call.name, " fails with ", cudaGetErrorName(error), ": ", reason, "."));
+  }
+  throw Refusal{error};  // NOLINT(hicpp-exception-baseclass): run_call always catches it.
+}
+
+void refuse_unsupported(const char* feature) {
+  report("unsupported", concat("The simulator does not support ", feature, "."),
+         {host_party(this_call.pc, this_call.name)});
+  refuse(cudaErrorNotSupported);
+}
+
+void surface_device_fault() {
+  sticky_error = device_fault;
+  require(sticky_error == cudaSuccess, sticky_error);
+}
+
+cudaError_t run_call(Call call, void (*body)(void*), void* context) {
+  if (running != nullptr) {
+    report("unsupported",
+           "The simulator does not support launches or runtime calls from inside a kernel "
+           "(dynamic parallelism).",
+           {party_of(*running, call.pc)});
+    abort_kernel(cudaErrorNotSupported);
+  }
+  const std::scoped_lock lock(simulator_mutex);
+  const Call outer = std::exchange(this_call, call);
+  cudaError_t result = sticky_error;
+  try {
+    require(!in_host_callback, cudaErrorNotPermitted, "a stream's host function may not call CUDA");
+    if (result == cudaSuccess) body(context);
+  } catch (const Refusal& refusal) {
+    result = refusal.error;
+  }
+  this_call = outer;
+  if (result != cudaSuccess) last_error = result;
+  return result;
+}
+
+}  // namespace cusim
+
+cudaError_t cudaGetLastError() { return std::exchange(cusim::last_error, cudaSuccess); }
+cudaError_t cudaPeekAtLastError() { return cusim::last_error; }
+
+const char* cudaGetErrorName(cudaError_t error) {
+#define CUSIM_NAME(name, value, description) \
+  if (error == (name)) return #name;
+  CUSIM_ERRORS(CUSIM_NAME)
+  return "unrecognized error code";
+}
+
+const char* cudaGetErrorString(cudaError_t error) {
+#define CUSIM_DESCRIPTION(name, value, description) \
+  if (error == (name)) return description;
+  CUSIM_ERRORS(CUSIM_DESCRIPTION)
+  return "unrecognized error code";
+}

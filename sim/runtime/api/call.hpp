@@ -1,0 +1,55 @@
+/// @file
+/// The frame around every runtime call: locking, error state, and explaining a refusal.
+#pragma once
+
+#include <string>
+
+#include "cusim/runtime_api.h"
+#include "runtime/engine/site.hpp"
+
+namespace cusim {
+
+struct Call {
+  const char* name = "";
+  uintptr_t pc = 0;
+};
+
+/// The runtime call that this host thread is in.
+const Call& current_call();
+
+/// Ends the current call with `error`. A reason, if given, becomes a note.
+[[noreturn]] void refuse(cudaError_t error, const std::string& reason = "");
+/// Ends the current call with a finding that names `feature`.
+[[noreturn]] void refuse_unsupported(const char* feature);
+
+inline void require(bool condition, cudaError_t error, const char* reason = "") {
+  if (!condition) refuse(error, reason);
+}
+
+/// What an output parameter points to.
+template <typename T>
+T& out(T* pointer) {
+  require(pointer != nullptr, cudaErrorInvalidValue, "a pointer argument is null");
+  return *pointer;
+}
+
+inline void require_device(int device) {
+  require(device == 0, cudaErrorInvalidDevice, "the simulator has one device, number 0");
+}
+
+/// A kernel's fault. No further work runs, but the host learns of it only when it waits.
+inline cudaError_t device_fault = cudaSuccess;
+/// Makes the current call, and every later one, return the device's fault if there is one.
+void surface_device_fault();
+
+cudaError_t run_call(Call call, void (*body)(void*), void* context);
+
+/// Runs `body` as the runtime call in which this is written.
+template <typename Body>
+__attribute__((always_inline)) inline cudaError_t api(Body body,
+                                                      const char* name = __builtin_FUNCTION()) {
+  return run_call(
+      {name, CUSIM_CALLER}, [](void* context) { (*static_cast<Body*>(context))(); }, &body);
+}
+
+}  // namespace cusim

@@ -1,0 +1,22 @@
+/// @file
+/// Stream capture: recording submitted work into a graph instead of running it.
+#pragma once
+
+#include "runtime/api/streams.hpp"
+
+namespace cusim {
+
+bool is_capturing(const CapturePoint& point);
+void capture_task(CapturePoint& point, Task task);
+/// Makes `stream` part of the capture that `point` is in, and wait for that point.
+void join_capture(Stream& stream, const CapturePoint& point);
+
+/// Invalidates the captures in progress, and refuses the current call.
+[[noreturn]] void break_capture(cudaError_t error, const char* reason);
+/// Does the same if there is any capture in progress.
+void forbid_in_capture(const char* reason);
+/// Does the same, unless the captures are relaxed.
+void forbid_allocation_in_capture();
+void forbid_default_stream_in_capture();
+
+}  // namespace cusim

@@ -1,0 +1,140 @@
+#include "runtime/api/copies.hpp"
+
+#include <cstring>
+
+#include "runtime/api/capture.hpp"
+#include "runtime/engine/bad_addresses.hpp"
+#include "runtime/engine/parties.hpp"
+#include "runtime/engine/races.hpp"
+#include "runtime/report/journal.hpp"
+#include "support/text.hpp"
+
+namespace cusim {
+namespace {
+
+enum class Side { host, device, either };
+
+size_t payload(const Box& box) { return box.extent.width * box.extent.height * box.extent.depth; }
+
+char* row(const Box& box, size_t index) {
+  return const_cast<char*>(static_cast<const char*>(box.begin)) +
+         index / box.extent.height * box.slice_pitch + index % box.extent.height * box.row_pitch;
+}
+
+size_t rows(const Box& box) { return payload(box) == 0 ? 0 : box.extent.height * box.extent.depth; }
+
+/// The region that holds all of `box`, or null for the host's pageable memory.
+Region* resolve(const Box& box, Side side, Use use, Call call) {
+  if (payload(box) == 0) return nullptr;
+  require(box.extent.width <= box.row_pitch, cudaErrorInvalidPitchValue,
+          "a row is wider than its pitch");
+  const auto address = reinterpret_cast<uintptr_t>(box.begin);
+  const size_t span = row(box, rows(box) - 1) - row(box, 0) + box.extent.width;
+  Region* region = find_region(address);
+  const bool pageable = region == nullptr && !arena.holds(address) && address != 0;
+  if (pageable && side != Side::device) return nullptr;
+
+  if (region == nullptr || region->freed || !region->holds(address, span)) {
+    report_bad_address(host_party(call.pc, call.name), use, address, span);
+  } else if (side == Side::host && !region->host_may_access()) {
+    report_device_pointer(host_party(call.pc, call.name), use, *region);
+  } else {
+    return region;
+  }
+  refuse(cudaErrorInvalidValue);
+}
+
+/// Resolved each time that it runs, since a graph may outlive the memory.
+void observe(const Box& box, Side side, Use use, Call call) {
+  Region* region = resolve(box, side, use, call);
+  for (size_t i = 0; region != nullptr && i < rows(box); ++i) {
+    access_range_in_stream(*region, reinterpret_cast<uintptr_t>(row(box, i)), box.extent.width,
+                           site_at(call.pc, use));
+  }
+}
+
+Side target_side(cudaMemcpyKind kind) {
+  if (kind == cudaMemcpyDefault) return Side::either;
+  return kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice ? Side::device
+                                                                            : Side::host;
+}
+
+Side source_side(cudaMemcpyKind kind) {
+  if (kind == cudaMemcpyDefault) return Side::either;
+  return kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice ? Side::device
+                                                                            : Side::host;
+}
+
+const Region* region_of(const Box& box) {
+  return find_region(reinterpret_cast<uintptr_t>(box.begin));
+}
+
+bool is_on_device(const Box& box) {
+  return region_of(box) != nullptr && !region_of(box)->host_may_access();
+}
+
+Box box_of(const cudaPitchedPtr& pointer, cudaPos at, cudaExtent extent) {
+  const size_t slice = pointer.pitch * pointer.ysize;
+  return {static_cast<char*>(pointer.ptr) + at.z * slice + at.y * pointer.pitch + at.x, extent,
+          pointer.pitch, slice};
+}
+
+}  // namespace
+
+Copy copy_of(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+  return {{to, {bytes, 1, 1}, bytes}, {from, {bytes, 1, 1}, bytes}, kind};
+}
+
+Copy copy_of(const cudaMemcpy3DParms& parameters) {
+  if (parameters.srcArray != nullptr || parameters.dstArray != nullptr)
+    refuse_unsupported("CUDA arrays");
+  return {box_of(parameters.dstPtr, parameters.dstPos, parameters.extent),
+          box_of(parameters.srcPtr, parameters.srcPos, parameters.extent), parameters.kind};
+}
+
+Task copy_task(const Copy& copy) {
+  require(copy.kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection,
+          "there is no such direction");
+  const Call call = current_call();
+  resolve(copy.to, target_side(copy.kind), Use::write, call);
+  resolve(copy.from, source_side(copy.kind), Use::read, call);
+  return {{"copy", call.name, call.pc, payload(copy.to)}, [=] {
+            observe(copy.from, source_side(copy.kind), Use::read, call);
+            observe(copy.to, target_side(copy.kind), Use::write, call);
+            for (size_t i = 0; i < rows(copy.to); ++i) {
+              std::memmove(row(copy.to, i), row(copy.from, i), copy.to.extent.width);
+            }
+          }};
+}
+
+Task fill_task(const Box& box, unsigned value, size_t element_bytes) {
+  const Call call = current_call();
+  resolve(box, Side::device, Use::write, call);
+  return {{"fill", call.name, call.pc, payload(box)}, [=] {
+            observe(box, Side::device, Use::write, call);
+            for (size_t i = 0; i < rows(box); ++i) {
+              char* bytes = row(box, i);
+              std::memset(bytes, static_cast<int>(value), box.extent.width);
+              for (size_t at = 0; element_bytes > 1 && at < box.extent.width; at += element_bytes) {
+                std::memcpy(bytes + at, &value, element_bytes);
+              }
+            }
+          }};
+}
+
+void submit_copy(const Copy& copy, cudaStream_t stream, Blocking blocking) {
+  Stream& target = stream_of(stream);
+  submit(target, copy_task(copy));
+  if (is_capturing(target.captured) || payload(copy.to) == 0) return;
+  // A copy within the device never holds the host up; one into pageable memory always does.
+  const bool within_device = is_on_device(copy.to) && is_on_device(copy.from);
+  if (blocking == Blocking::yes ? !within_device : region_of(copy.to) == nullptr) wait_for(target);
+}
+
+void submit_fill(const Box& box, int value, cudaStream_t stream, Blocking blocking) {
+  Stream& target = stream_of(stream);
+  submit(target, fill_task(box, value));
+  if (blocking == Blocking::yes && payload(box) > 0 && !is_on_device(box)) wait_for(target);
+}
+
+}  // namespace cusim

@@ -1,0 +1,122 @@
+#include "runtime/api/device.hpp"
+
+#include <map>
+
+#include "runtime/api/leaks.hpp"
+#include "runtime/api/streams.hpp"
+#include "runtime/engine/regions.hpp"
+
+namespace cusim {
+namespace {
+
+std::map<cudaLimit, size_t> limits{{cudaLimitStackSize, 1024},
+                                   {cudaLimitPrintfFifoSize, 1 << 20},
+                                   {cudaLimitMallocHeapSize, 8 << 20}};
+
+cudaDeviceProp make_properties() {
+  cudaDeviceProp properties{
+      "CUDA simulator", kDeviceBytes, {1024, 1024, 64}, {2147483647, 65535, 65535}};
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#define CUSIM_SET(attribute, field, Type, value) properties.field = value;
+  CUSIM_DEVICE_FACTS(CUSIM_SET)
+  CUSIM_REMOVED_DEVICE_FACTS(CUSIM_SET)
+#pragma GCC diagnostic pop
+  return properties;
+}
+
+int attribute_value(cudaDeviceAttr wanted) {
+#define CUSIM_GET(attribute, field, Type, value) \
+  if (wanted == (attribute)) return value;
+  CUSIM_DEVICE_FACTS(CUSIM_GET)
+  CUSIM_REMOVED_DEVICE_FACTS(CUSIM_GET)
+  require(wanted >= cudaDevAttrMaxBlockDimX && wanted <= cudaDevAttrMaxGridDimZ,
+          cudaErrorInvalidValue, "there is no such attribute");
+  return wanted < cudaDevAttrMaxGridDimX
+             ? device_properties().maxThreadsDim[wanted - cudaDevAttrMaxBlockDimX]
+             : device_properties().maxGridSize[wanted - cudaDevAttrMaxGridDimX];
+}
+
+}  // namespace
+
+const cudaDeviceProp& device_properties() {
+  static const cudaDeviceProp properties = make_properties();
+  return properties;
+}
+
+}  // namespace cusim
+
+using namespace cusim;
+
+cudaError_t cudaGetDeviceCount(int* count) {
+  return api([&] { out(count) = 1; });
+}
+
+cudaError_t cudaGetDevice(int* device) {
+  return api([&] { out(device) = 0; });
+}
+
+cudaError_t cudaSetDevice(int device) {
+  return api([&] { require_device(device); });
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+  return api([&] {
+    require_device(device);
+    out(properties) = device_properties();
+  });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  return api([&] {
+    require_device(device);
+    out(value) = attribute_value(attribute);
+  });
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
+  return api([&] {
+    require_device(device);
+    require_device(peer);
+    out(can_access) = 0;
+  });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  return api([&] { limits[limit] = value; });
+}
+
+cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
+  return api([&] { out(value) = limits[limit]; });
+}
+
+cudaError_t cudaDeviceReset() {
+  // After a fault this succeeds but does not bring the device back, as on a GPU.
+  if (api(wait_for_device) != cudaSuccess) return cudaSuccess;
+  return api([] { release_all_resources(current_call().pc); });
+}
+
+cudaError_t cudaDriverGetVersion(int* version) {
+  return api([&] { out(version) = CUDART_VERSION; });
+}
+
+cudaError_t cudaRuntimeGetVersion(int* version) {
+  return api([&] { out(version) = CUDART_VERSION; });
+}
+
+// These only affect speed or a profiler.
+cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) {
+  return api([] {});
+}
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) {
+  return api([] {});
+}
+cudaError_t cudaFuncSetCacheConfig(const void* /*kernel*/, cudaFuncCache /*preference*/) {
+  return api([] {});
+}
+cudaError_t cudaProfilerStart() {
+  return api([] {});
+}
+cudaError_t cudaProfilerStop() {
+  return api([] {});
+}

@@ -1,0 +1,89 @@
+// Events: points in one stream that the host or another stream can wait for.
+#include "runtime/api/capture.hpp"
+#include "runtime/api/handles.hpp"
+#include "runtime/report/journal.hpp"
+
+struct CUevent_st {
+  unsigned flags = 0;
+  bool recorded = false;
+  cusim::Clock clock{};
+  size_t operations_before = 0;
+  cusim::CapturePoint captured{};
+};
+
+using namespace cusim;
+
+namespace {
+
+Handles<CUevent_st> events("event");
+
+void wait_for_event(const CUevent_st& event) {
+  require(!is_capturing(event.captured), cudaErrorCapturedEvent, "the event is part of a capture");
+  wait_for(event.clock);
+}
+
+bool has_happened(const CUevent_st& event) {
+  for (Queue queue = 0; queue < event.clock.queues(); ++queue) {
+    if (event.clock[queue] > host_clock()[queue]) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+cudaError_t cudaEventCreate(cudaEvent_t* event) {
+  return api([&] { out(event) = events.create(); });
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+  return api([&] { out(event) = events.create({flags}); });
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  return api([&] { events.destroy(event); });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return api([&] {
+    Stream& source = stream_of(stream);
+    events[event].captured = source.captured;
+    if (is_capturing(source.captured)) return;
+    advance_stream(source, [&](const Clock& clock) {
+      *event = {event->flags, true, clock, work_count()};
+    });
+  });
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
+  return api([&] {
+    Stream& waiter = stream_of(stream);
+    if (is_capturing(events[event].captured)) return join_capture(waiter, event->captured);
+    if (is_capturing(waiter.captured) && event->recorded) {
+      break_capture(cudaErrorStreamCaptureIsolation, "the event was recorded outside the capture");
+    }
+    advance_stream(waiter, [&](Clock& clock) { clock.merge(event->clock); });
+  });
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return api([&] { wait_for_event(events[event]); });
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  return api([&] { wait_for_event(events[event]); });
+}
+
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
+  return api([&] {
+    for (const CUevent_st* event : {&events[start], &events[end]}) {
+      require(event->recorded, cudaErrorInvalidResourceHandle, "an event was never recorded");
+      require((event->flags & cudaEventDisableTiming) == 0, cudaErrorInvalidResourceHandle,
+              "an event was created with cudaEventDisableTiming");
+      require(has_happened(*event), cudaErrorNotReady,
+              "the host has not waited for the event; call cudaEventSynchronize first");
+    }
+    note(0, "Times from events are not a GPU's: the simulator counts each operation as 1 ms.");
+    out(milliseconds) =
+        static_cast<float>(static_cast<int64_t>(end->operations_before - start->operations_before));
+  });
+}

@@ -1,0 +1,28 @@
+/// @file
+/// Graphs: tasks, and the order between them.
+#pragma once
+
+#include <deque>
+
+#include "runtime/api/handles.hpp"
+#include "runtime/api/streams.hpp"
+
+struct CUgraphNode_st {
+  size_t index = 0;
+  cusim::Task task;
+  std::vector<size_t> after;
+};
+
+struct CUgraph_st {
+  std::deque<CUgraphNode_st> nodes;
+
+  CUgraphNode_st& add(cusim::Task task, std::vector<size_t> after) {
+    return nodes.emplace_back(CUgraphNode_st{nodes.size(), std::move(task), std::move(after)});
+  }
+};
+
+namespace cusim {
+
+inline Handles<CUgraph_st> graphs("graph");
+
+}  // namespace cusim

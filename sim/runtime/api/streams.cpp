@@ -1,0 +1,145 @@
+#include "runtime/api/streams.hpp"
+
+#include "runtime/api/capture.hpp"
+#include "runtime/api/device_output.hpp"
+#include "runtime/api/handles.hpp"
+#include "runtime/engine/host_access.hpp"
+
+namespace cusim {
+namespace {
+
+constexpr int kLeastPriority = 0;
+constexpr int kGreatestPriority = -5;
+
+Handles<Stream> streams("stream");
+int streams_created = 0;
+Clock blocking_work;  // All that the legacy default stream waits for.
+
+Stream& legacy_stream() {
+  static Stream& stream = *new Stream{open_queue("default stream")};  // Outlives exit handlers.
+  return stream;
+}
+
+void create_stream(cudaStream_t* handle, unsigned flags, int priority) {
+  require(flags <= cudaStreamNonBlocking, cudaErrorInvalidValue, "unknown flags");
+  out(handle) = streams.create({open_queue(concat("stream ", ++streams_created)), flags,
+                                std::clamp(priority, kGreatestPriority, kLeastPriority)});
+}
+
+}  // namespace
+
+Stream& stream_of(cudaStream_t handle) {
+  if (handle == nullptr || handle == cudaStreamLegacy) return legacy_stream();
+  if (handle != cudaStreamPerThread) return streams[handle];
+  thread_local Stream per_thread{open_queue("per-thread stream")};
+  return per_thread;
+}
+
+bool is_legacy(const Stream& stream) { return &stream == &legacy_stream(); }
+
+void advance_stream(Stream& stream, const std::function<void(Clock&)>& step) {
+  const bool blocking = (stream.flags & cudaStreamNonBlocking) == 0;
+  if (is_legacy(stream)) forbid_default_stream_in_capture();
+  if (blocking) stream.clock.merge(is_legacy(stream) ? blocking_work : legacy_stream().clock);
+  stream.clock.merge(host_clock());
+  step(stream.clock);
+  if (blocking) blocking_work.merge(stream.clock);
+}
+
+void run_task(const Task& task, Queue queue, Clock& clock) {
+  if (!task.run || device_fault != cudaSuccess) return;
+  begin_work(queue, clock, task.label);
+  task.run();
+}
+
+void submit(Stream& stream, Task task) {
+  if (is_capturing(stream.captured)) return capture_task(stream.captured, std::move(task));
+  advance_stream(stream, [&](Clock& clock) { run_task(task, stream.queue, clock); });
+}
+
+void wait_for(const Clock& clock) {
+  advance_host(clock);
+  ++host_waits;
+  flush_device_output();
+  surface_device_fault();
+}
+
+void wait_for(Stream& stream) {
+  if (is_capturing(stream.captured))
+    forbid_in_capture("a stream that is being captured runs nothing");
+  advance_stream(stream, [](const Clock& clock) { wait_for(clock); });
+}
+
+void wait_for_device() {
+  forbid_in_capture("the device cannot be waited for while a stream is being captured");
+  wait_for(everything());
+}
+
+Task host_function_task(std::function<void()> function) {
+  return {{"callback", "a host function", current_call().pc}, [function = std::move(function)] {
+            flush_device_output();
+            in_host_callback = true;
+            function();
+            in_host_callback = false;
+          }};
+}
+
+}  // namespace cusim
+
+using namespace cusim;
+
+cudaError_t cudaStreamCreate(cudaStream_t* stream) {
+  return api([&] { create_stream(stream, cudaStreamDefault, kLeastPriority); });
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+  return api([&] { create_stream(stream, flags, kLeastPriority); });
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+  return api([&] { create_stream(stream, flags, priority); });
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
+  return api([&] { out(flags) = stream_of(stream).flags; });
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+  return api([&] { out(priority) = stream_of(stream).priority; });
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  return api([&] {
+    if (least != nullptr) *least = kLeastPriority;
+    if (greatest != nullptr) *greatest = kGreatestPriority;
+  });
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  return api([&] {
+    close_queue(streams[stream].queue);
+    streams.destroy(stream);
+  });
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return api([&] { wait_for(stream_of(stream)); });
+}
+
+// Work is never found unfinished, so a query that succeeds has waited.
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return api([&] { wait_for(stream_of(stream)); });
+}
+
+cudaError_t cudaDeviceSynchronize() { return api(wait_for_device); }
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
+  return api([&] { submit(stream_of(stream), host_function_task([=] { function(data); })); });
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
+                                  unsigned /*flags*/) {
+  return api([&] {
+    submit(stream_of(stream), host_function_task([=] { callback(stream, cudaSuccess, data); }));
+  });
+}

@@ -1,0 +1,59 @@
+/// @file
+/// Streams: where work is submitted, and what it waits for.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "runtime/api/call.hpp"
+#include "runtime/engine/timeline.hpp"
+
+namespace cusim {
+
+/// Work that has been checked and can be run now, or many times as part of a graph.
+struct Task {
+  WorkLabel label;
+  std::function<void()> run;  ///< Empty for a node that only joins others.
+};
+
+struct Capture;
+
+/// A point in a stream that is being captured.
+struct CapturePoint {
+  std::shared_ptr<Capture> capture;  ///< Null outside a capture.
+  std::vector<size_t> frontier;      ///< The nodes that the next one depends on.
+};
+
+}  // namespace cusim
+
+struct CUstream_st {
+  cusim::Queue queue = 0;
+  unsigned flags = 0;
+  int priority = 0;
+  cusim::Clock clock{};  ///< All that its next operation waits for.
+  cusim::CapturePoint captured{};
+};
+
+namespace cusim {
+
+using Stream = CUstream_st;
+
+Stream& stream_of(cudaStream_t handle);
+bool is_legacy(const Stream& stream);
+
+/// Calls `step` with the stream's clock, ordered as the default stream's rules demand.
+void advance_stream(Stream& stream, const std::function<void(Clock&)>& step);
+void run_task(const Task& task, Queue queue, Clock& clock);
+/// Runs `task` in the stream, or adds it to the graph that the stream is being captured into.
+void submit(Stream& stream, Task task);
+
+/// The host waits, and so learns of a fault and receives what kernels printed.
+void wait_for(const Clock& clock);
+void wait_for(Stream& stream);
+void wait_for_device();
+/// How often the host has waited.
+inline uint64_t host_waits = 0;
+
+Task host_function_task(std::function<void()> function);
+
+}  // namespace cusim
