@@ -10,6 +10,7 @@ option(WORKBOOK_WERROR "Treat warnings in the project's own code as errors" OFF)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 add_library(workbook_warnings INTERFACE)
@@ -18,4 +19,19 @@ target_compile_options(workbook_warnings INTERFACE
 
 enable_testing()
 find_package(GTest REQUIRED)
-add_subdirectory(sim)
+include(cmake/Cuda.cmake)
+include(cmake/UnitTests.cmake)
+include(cmake/Chapters.cmake)
+
+if(WORKBOOK_SIMULATOR)
+  add_subdirectory(sim)
+elseif(NOT WORKBOOK_WITH_CUDA)
+  message(FATAL_ERROR "There is no device to build for: turn WORKBOOK_SIMULATOR or WORKBOOK_GPU on.")
+endif()
+add_subdirectory(common)
+
+file(GLOB manifests CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} [0-9][0-9]_*/chapter.toml)
+foreach(manifest ${manifests})
+  cmake_path(GET manifest PARENT_PATH chapter)
+  workbook_chapter(${chapter})
+endforeach()

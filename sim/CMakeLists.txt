@@ -36,7 +36,7 @@ function(cusim_part name optimization)
   target_link_libraries(${name} PUBLIC cusim_options)
   target_compile_options(${name} PRIVATE ${optimization})
   set_target_properties(${name} PROPERTIES
-    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+    CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
     UNITY_BUILD ${WORKBOOK_FAST_BUILD} UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 

@@ -25,6 +25,7 @@ struct Options {
   std::string input;
   std::string output;
   Words preprocessor;
+  Words warnings;
   bool link = true;
   bool debug = false;
 };
@@ -45,6 +46,8 @@ Options parse_options(const Words& words) {
       options.debug = true;
     } else if (word.starts_with("-I") || word.starts_with("-D")) {
       options.preprocessor.push_back(word);
+    } else if (word.starts_with("-W")) {
+      options.warnings.push_back(word);
     } else if (!word.starts_with('-') && options.input.empty()) {
       options.input = word;
     } else {
@@ -116,7 +119,7 @@ void build(const Options& options) {
                  "-isystem", kGeneratedIncludeDirectory, "-include", "cuda_runtime.h", "-x", "c++",
                  options.input, "-o", translated});
   rewrite_file(translated);
-  run_step(language_flags(options) + instrumentation_flags() +
+  run_step(language_flags(options) + instrumentation_flags() + options.warnings +
            Words{"-c", "-x", "c++-cpp-output", translated, "-o", object});
   std::remove(translated.c_str());
   run_step(Words{kObjcopy} + redirections() + Words{object});

@@ -1,0 +1,58 @@
+#include "01_fundamentals.hpp"
+#include "workbook/testing.hpp"
+
+void count_threads(int* count);
+void fault(int* unused);
+
+namespace {
+
+void expect_error(const char* field, cudaError_t got, bool should_fail) {
+  if ((got != cudaSuccess) == should_fail) return;
+  wb::reject({should_fail ? "error-missed" : "error-invented",
+              wb::text("The outcome's `", field, "` is ", cudaGetErrorName(got), "; expected ",
+                       should_fail ? "an error." : "cudaSuccess.")});
+}
+
+void check_good_launch(const std::string& situation, const std::function<void()>& before) {
+  const wb::Input<int> count({0});
+  wb::run(situation, [&] {
+    before();
+    const Outcome outcome = launch_and_wait(count_threads, 3, 50, count.data());
+    expect_error("launch", outcome.launch, false);
+    expect_error("execution", outcome.execution, false);
+  });
+  wb::expect(wb::compare("threads_run", count.download(), std::vector{150}));
+}
+
+TEST_F(Correctness, AGoodLaunchSucceeds) {
+  check_good_launch("a kernel that works", [] {});
+}
+
+TEST(BadLaunch, IsReportedAndCleared) {
+  for (const auto& shape : {std::pair{1, 2048}, {0, 32}}) {
+    wb::run(wb::text("blocks = ", shape.first, ", threads = ", shape.second), [&] {
+      const Outcome outcome = launch_and_wait(count_threads, shape.first, shape.second, nullptr);
+      const cudaError_t left = cudaGetLastError();
+      expect_error("launch", outcome.launch, true);
+      expect_error("execution", outcome.execution, false);
+      if (left != cudaSuccess)
+        wb::reject(
+            {"error-left", "The launch's error is still there for the next caller to find."});
+    });
+  }
+}
+
+TEST(BadLaunch, IsNotConfusedWithAnEarlierError) {
+  check_good_launch("a kernel that works, after an unrelated call has failed",
+                    [] { cudaSetDevice(-1); });
+}
+
+// This comes last: a fault is sticky, and the process cannot use the device afterwards.
+TEST(DeliberateFault, IsReported) {
+  wb::run("a kernel that faults while it runs", [] {});
+  const Outcome outcome = launch_and_wait(fault, 1, 1, nullptr);
+  expect_error("launch", outcome.launch, false);
+  expect_error("execution", outcome.execution, true);
+}
+
+}  // namespace

@@ -1,0 +1,49 @@
+#include "01_fundamentals.hpp"
+#include "references.hpp"
+#include "workbook/profile.hpp"
+
+namespace {
+
+constexpr float kScale = -1.7F;
+
+void check(size_t n, int blocks, int threads) {
+  const wb::Input x(wb::random_floats(n));
+  const wb::Input y(wb::random_floats(n));
+  wb::run(wb::text("n = ", n, ", blocks = ", blocks, ", threads = ", threads),
+          [&] { saxpy(kScale, x.data(), y.data(), n, blocks, threads); });
+  wb::expect(wb::compare("y", y.download(), scaled_sum(kScale, x.host(), y.host())));
+  wb::expect_unchanged("x", x);
+}
+
+TEST_F(Correctness, MoreThreadsThanElements) {
+  check(100, 1, 128);
+  check(1, 4, 64);
+  check(0, 2, 32);
+}
+
+TEST_F(Correctness, MoreElementsThanThreads) {
+  check(1000, 2, 64);
+  check(17, 1, 1);
+  check(50021, 3, 96);
+}
+
+#ifdef WORKBOOK_ON_SIMULATOR
+TEST_F(Efficiency, StridesWithTheGivenGrid) {
+  constexpr size_t kSize = 16384;
+  const wb::Input x(wb::random_floats(kSize));
+  const wb::Input y(wb::random_floats(kSize));
+  const wb::Profile profile("n = 16384, blocks = 4, threads = 128",
+                            [&] { saxpy(kScale, x.data(), y.data(), kSize, 4, 128); });
+  const std::vector<cusim::Launch>& launches = profile.report().launches;
+  for (const cusim::Launch& launch : launches) {
+    if (launches.size() == 1 && launch.grid == cusim::Index3{4, 1, 1} &&
+        launch.block == cusim::Index3{128, 1, 1})
+      continue;
+    wb::reject_at(launch.where, "launch-shape",
+                  "Make one launch, with the blocks and threads that the caller gives.");
+  }
+  profile.require_coalesced("load");
+}
+#endif
+
+}  // namespace

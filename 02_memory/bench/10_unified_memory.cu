@@ -1,0 +1,40 @@
+#include "tests/references.hpp"
+#include "workbook/contest.hpp"
+
+namespace solution {
+#include "02_memory/10_unified_memory.cu"
+}
+
+namespace {
+
+void scale_on_demand(float* data, size_t n, float factor) {
+  solution::scale<<<n / 256, 256>>>(data, n, factor);
+  CUDA_CHECK(cudaDeviceSynchronize());
+}
+
+}  // namespace
+
+void wb::run_benchmark() {
+  const size_t n = fit(1 << 24, sizeof(float));
+  const float factor = -2.3f;
+  const std::vector<float> values = random_floats(n);
+  const Reference expected = expected_scaled(values, factor);
+  const std::unique_ptr<float, decltype(&cudaFree)> data(solution::allocate_managed(n), cudaFree);
+
+  // The time runs until the host has touched every page of the result.
+  const auto round_trip = [&](decltype(scale_managed)* scale) {
+    return [&, scale] {
+      scale(data.get(), n, factor);
+      for (size_t i = 0; i < n; i += 1024)
+        static_cast<void>(+static_cast<volatile float&>(data.get()[i]));
+    };
+  };
+  time_contest(
+      {text(n, " floats, there and back"),
+       2 * sizeof(float) * n,
+       [&] { std::copy(values.begin(), values.end(), data.get()); },
+       [&] { return compare("data", std::vector<float>(data.get(), data.get() + n), expected); },
+       {{Role::naive, "page faults", round_trip(scale_on_demand)},
+        {Role::yours, "yours", round_trip(scale_managed)},
+        {Role::solution, "solution", round_trip(solution::scale_managed)}}});
+}

@@ -1,0 +1,45 @@
+/// @file
+/// The benchmark that the three transposes share.
+#pragma once
+
+#include "same_bytes.cuh"
+#include "tests/references.hpp"
+#include "workbook/cublas.hpp"
+
+using Transpose = void (*)(const float* in, float* out, int rows, int cols);
+
+static __global__ void transpose_directly(const float* in, float* out, int side) {
+  const int col = blockIdx.x * blockDim.x + threadIdx.x;
+  const int row = blockIdx.y * blockDim.y + threadIdx.y;
+  out[col * side + row] = in[row * side + col];
+}
+
+inline void time_transpose(Transpose yours, Transpose solution, const std::string& target = "") {
+  using namespace wb;
+  const int side = fit_side(16384, 2 * sizeof(float));
+  const Input in(random_floats(static_cast<size_t>(side) * side));
+  const Output<float> out(in.size());
+  const std::vector<float> expected = expected_transpose(in.host(), side, side);
+  const Cublas cublas;
+  const auto geam = [&] {
+    const float one = 1;
+    const float zero = 0;
+    check_cublas(cublasSgeam(cublas.get(), CUBLAS_OP_T, CUBLAS_OP_N, side, side, &one, in.data(),
+                             side, &zero, out.data(), side, out.data(), side));
+  };
+  const auto naive = [&] {
+    transpose_directly<<<dim3(side / 32, side / 8), dim3(32, 8)>>>(in.data(), out.data(), side);
+  };
+
+  time_contest({text(side, " x ", side),
+                2 * in.bytes(),
+                [&] { out.poison(); },
+                [&] { return compare("out", out.download(), expected, side); },
+                {{Role::naive, "no tile", naive},
+                 {Role::yours, "yours", [&] { yours(in.data(), out.data(), side, side); }},
+                 {Role::solution, "solution", [&] { solution(in.data(), out.data(), side, side); }},
+                 {Role::library, "cublasSgeam", geam},
+                 same_bytes_copied(in, out)},
+                target,
+                "cudaMemcpy"});
+}

@@ -1,0 +1,141 @@
+# Turns a chapter's folder into targets.
+#
+# An exercise's tests are compiled once per device and linked with each *variant* of its code:
+# "student" (the file in the chapter), "solution", and whatever `workbook selftest` has derived
+# from the solution into <build>/variants. The target <chapter>.<exercise>.<variant>.<kind> makes
+# <build>/bin/<chapter>/<exercise>/<variant>.<kind>, where kind is sim, gpu, nvcc or bench.
+
+set(WORKBOOK_COMMON_INCLUDE ${PROJECT_SOURCE_DIR}/common/include)
+set(WORKBOOK_DEVICES)
+if(WORKBOOK_SIMULATOR)
+  list(APPEND WORKBOOK_DEVICES sim)
+endif()
+if(WORKBOOK_WITH_CUDA)
+  list(APPEND WORKBOOK_DEVICES gpu)
+endif()
+
+# The functions below read `chapter`, `stem` and `folder` from workbook_chapter's scope.
+
+# Sets `result` to what a program must list among its sources to contain the CUDA file `source`.
+function(workbook_cuda_object result device name source)
+  if(device STREQUAL "sim")
+    set(object ${PROJECT_BINARY_DIR}/objects/${name}.o)
+    # What the simulator only deprecates, CUDA 13 has removed.
+    cusim_compile(${source} ${object} -I${folder} -I${WORKBOOK_COMMON_INCLUDE}
+                  -Werror=deprecated-declarations)
+    add_custom_target(${name}.object.sim DEPENDS ${object})
+    set(${result} ${object} PARENT_SCOPE)
+  else()
+    add_library(${name}.object.gpu OBJECT EXCLUDE_FROM_ALL ${source})
+    target_include_directories(${name}.object.gpu PRIVATE ${folder} ${WORKBOOK_COMMON_INCLUDE})
+    set(${result} $<TARGET_OBJECTS:${name}.object.gpu> PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(workbook_program variant kind)
+  add_executable(${chapter}.${stem}.${variant}.${kind} EXCLUDE_FROM_ALL ${ARGN})
+  set_target_properties(${chapter}.${stem}.${variant}.${kind} PROPERTIES
+    OUTPUT_NAME ${variant}.${kind}
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/${chapter}/${stem}
+    LINKER_LANGUAGE CXX)
+endfunction()
+
+function(workbook_tests device)
+  set(tests ${chapter}.${stem}.tests.${device})
+  add_library(${tests} OBJECT EXCLUDE_FROM_ALL ${folder}/tests/${stem}.cpp)
+  target_include_directories(${tests} PRIVATE ${folder})
+  target_link_libraries(${tests} PUBLIC workbook_testing_${device})
+  if(WORKBOOK_FAST_BUILD)
+    target_precompile_headers(${tests} REUSE_FROM workbook_testing_${device})
+  endif()
+  # A test may bring kernels of its own.
+  if(EXISTS ${folder}/tests/${stem}_kernels.cu)
+    workbook_cuda_object(kernels ${device} ${chapter}.${stem}.kernels ${folder}/tests/${stem}_kernels.cu)
+    target_sources(${tests} INTERFACE ${kernels})
+    add_dependencies(${tests} ${chapter}.${stem}.kernels.object.${device})
+  endif()
+endfunction()
+
+function(workbook_nvcc_report variant source)
+  set(report ${PROJECT_BINARY_DIR}/bin/${chapter}/${stem}/${variant}.nvcc)
+  file(GLOB headers ${folder}/*.hpp)
+  add_custom_command(
+    OUTPUT ${report}
+    COMMAND ${CMAKE_COMMAND} -DNVCC=${WORKBOOK_NVCC} -DARCHITECTURE=${WORKBOOK_LOWEST_ARCHITECTURE}
+            -DSOURCE=${source} -DREPORT=${report} -DCHAPTER=${folder}
+            -DCOMMON=${WORKBOOK_COMMON_INCLUDE} -P ${PROJECT_SOURCE_DIR}/cmake/NvccReport.cmake
+    DEPENDS ${source} ${headers}
+    COMMENT "Compiling ${source} with nvcc"
+    VERBATIM)
+  add_custom_target(${chapter}.${stem}.${variant}.nvcc DEPENDS ${report})
+endfunction()
+
+function(workbook_variant variant source)
+  set(name ${chapter}.${stem}.${variant})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin/${chapter}/${stem})
+  foreach(device ${ARGN})
+    workbook_cuda_object(object ${device} ${name} ${source})
+    workbook_program(${variant} ${device} ${object})
+    add_dependencies(${name}.${device} ${name}.object.${device})
+    target_link_libraries(${name}.${device} PRIVATE ${chapter}.${stem}.tests.${device})
+    if(device STREQUAL "gpu" AND TARGET ${chapter}.${stem}.contest)
+      workbook_program(${variant} bench ${object})
+      target_link_libraries(${name}.bench PRIVATE ${chapter}.${stem}.contest)
+      add_dependencies(all_exercises ${name}.bench)
+    endif()
+    add_dependencies(all_exercises ${name}.${device})
+  endforeach()
+  if(WORKBOOK_NVCC)
+    workbook_nvcc_report(${variant} ${source})
+  endif()
+endfunction()
+
+function(workbook_exercise)
+  foreach(device ${WORKBOOK_DEVICES})
+    workbook_tests(${device})
+  endforeach()
+  if(WORKBOOK_WITH_BENCHMARKS AND EXISTS ${folder}/bench/${stem}.cu)
+    add_library(${chapter}.${stem}.contest OBJECT EXCLUDE_FROM_ALL ${folder}/bench/${stem}.cu)
+    target_include_directories(${chapter}.${stem}.contest PRIVATE ${folder} ${PROJECT_SOURCE_DIR}/solutions)
+    target_link_libraries(${chapter}.${stem}.contest PUBLIC workbook_contest)
+  endif()
+
+  # A missing file disables its own variant and nothing else.
+  file(GLOB student CONFIGURE_DEPENDS ${folder}/${stem}.cu)
+  file(GLOB solution CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/solutions/${chapter}/${stem}.cu)
+  foreach(variant student solution)
+    if(${variant})
+      workbook_variant(${variant} ${${variant}} ${WORKBOOK_DEVICES})
+    endif()
+  endforeach()
+  file(GLOB derived CONFIGURE_DEPENDS ${PROJECT_BINARY_DIR}/variants/${chapter}/*/${stem}.cu)
+  foreach(source ${derived})
+    cmake_path(GET source PARENT_PATH variant)
+    cmake_path(GET variant FILENAME variant)
+    workbook_variant(${variant} ${source} sim)
+  endforeach()
+
+  set(checked student)
+  if(WORKBOOK_SOLUTIONS)
+    set(checked solution)
+  endif()
+  foreach(device ${WORKBOOK_DEVICES})
+    if(TARGET ${chapter}.${stem}.${checked}.${device})
+      add_dependencies(${chapter} ${chapter}.${stem}.${checked}.${device})
+    endif()
+    add_test(NAME ${chapter}/${stem}/${device} COMMAND ${PROJECT_BINARY_DIR}/bin/${chapter}/${stem}/${checked}.${device})
+    set_tests_properties(${chapter}/${stem}/${device} PROPERTIES LABELS ${chapter} TIMEOUT 120)
+  endforeach()
+endfunction()
+
+function(workbook_chapter chapter)
+  set(folder ${PROJECT_SOURCE_DIR}/${chapter})
+  add_custom_target(${chapter} ALL)
+  file(GLOB tests CONFIGURE_DEPENDS ${folder}/tests/[0-9]*.cpp)
+  foreach(test ${tests})
+    cmake_path(GET test STEM stem)
+    workbook_exercise()
+  endforeach()
+endfunction()
+
+add_custom_target(all_exercises)

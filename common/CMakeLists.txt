@@ -1,0 +1,37 @@
+# What tests and benchmarks share.
+
+# No debug information here: the simulator then names only lines of the code under test.
+add_library(workbook_data STATIC src/compare.cpp src/picture.cpp src/random.cpp)
+target_include_directories(workbook_data PUBLIC include)
+target_link_libraries(workbook_data PUBLIC workbook_warnings)
+target_compile_options(workbook_data PRIVATE -O2)
+set_target_properties(workbook_data PROPERTIES UNITY_BUILD ${WORKBOOK_FAST_BUILD})
+
+# The library that an exercise's tests link, with their main, for one device.
+function(workbook_testing_library device runtime)
+  add_library(workbook_testing_${device} STATIC src/testing.cpp ${ARGN})
+  target_link_libraries(workbook_testing_${device} PUBLIC workbook_data GTest::gtest ${runtime})
+  target_compile_options(workbook_testing_${device} PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-O0;-g0>")
+  if(WORKBOOK_FAST_BUILD)
+    set_target_properties(workbook_testing_${device} PROPERTIES UNITY_BUILD ON)
+    target_precompile_headers(workbook_testing_${device} PRIVATE <gtest/gtest.h> <cmath> <functional>)
+  endif()
+endfunction()
+
+if(WORKBOOK_SIMULATOR)
+  workbook_testing_library(sim cusim src/device_sim.cpp src/profile.cpp)
+  target_compile_definitions(workbook_testing_sim PUBLIC WORKBOOK_ON_SIMULATOR)
+
+  workbook_unit_test(common tests/compare_test.cpp tests/random_test.cpp)
+  target_link_libraries(common_tests PRIVATE workbook_data)
+endif()
+
+if(WORKBOOK_WITH_CUDA)
+  workbook_testing_library(gpu CUDA::cudart_static src/device_gpu.cpp)
+endif()
+
+if(WORKBOOK_WITH_BENCHMARKS)
+  add_library(workbook_contest STATIC src/contest.cpp src/stopwatch.cpp)
+  target_link_libraries(workbook_contest
+    PUBLIC workbook_data CUDA::cudart_static CUDA::cublas PRIVATE benchmark::benchmark)
+endif()

@@ -1,0 +1,74 @@
+/// @file
+/// Device memory that frees itself.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "workbook/cuda_check.hpp"
+
+namespace wb {
+
+/// Every byte of a fresh output. As a float it is a NaN, and as an int it is -1.
+inline constexpr unsigned char kPoison = 0xff;
+
+template <typename T>
+class DeviceBuffer {
+ public:
+  /// The contents are not initialized. An empty buffer's pointer is null.
+  explicit DeviceBuffer(size_t size) : size_(size) {
+    T* pointer = nullptr;
+    if (size > 0) CUDA_CHECK(cudaMalloc(&pointer, bytes()));
+    data_.reset(pointer);
+  }
+
+  T* data() const { return data_.get(); }
+  size_t size() const { return size_; }
+  size_t bytes() const { return size_ * sizeof(T); }
+
+  void upload(const T* values) const {
+    if (size_ > 0) CUDA_CHECK(cudaMemcpy(data(), values, bytes(), cudaMemcpyHostToDevice));
+  }
+
+  std::vector<T> download() const {
+    std::vector<T> values(size_);
+    if (size_ > 0) CUDA_CHECK(cudaMemcpy(values.data(), data(), bytes(), cudaMemcpyDeviceToHost));
+    return values;
+  }
+
+ private:
+  struct Free {
+    void operator()(T* pointer) const { cudaFree(pointer); }
+  };
+
+  size_t size_;
+  std::unique_ptr<T, Free> data_;
+};
+
+/// Values on the device, with the original kept on the host.
+template <typename T>
+class Input : public DeviceBuffer<T> {
+ public:
+  explicit Input(std::vector<T> values) : DeviceBuffer<T>(values.size()), host_(std::move(values)) {
+    restore();
+  }
+
+  const std::vector<T>& host() const { return host_; }
+  void restore() const { this->upload(host_.data()); }
+
+ private:
+  std::vector<T> host_;
+};
+
+/// Room for a result. It starts poisoned, so that an element which nothing writes is noticed.
+template <typename T>
+class Output : public DeviceBuffer<T> {
+ public:
+  explicit Output(size_t size) : DeviceBuffer<T>(size) { poison(); }
+
+  void poison() const {
+    if (this->size() > 0) CUDA_CHECK(cudaMemset(this->data(), kPoison, this->bytes()));
+  }
+};
+
+}  // namespace wb

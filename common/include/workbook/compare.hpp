@@ -1,0 +1,38 @@
+/// @file
+/// Compares a result with its reference. NaN never passes.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wb {
+
+/// An exact result, and how far float arithmetic may stray from it.
+struct Expected {
+  double value = 0;
+  double tolerance = 0;
+};
+using Reference = std::vector<Expected>;
+
+/// The largest error of `roundings` float operations, in any order, on terms whose absolute values
+/// add up to `magnitude`.
+double rounding_error(size_t roundings, double magnitude);
+
+/// Says where the first wrong element is, and how many there are. Empty if all are right.
+using Mismatch = std::optional<std::string>;
+
+/// With `cols`, positions are given as [row][column].
+Mismatch compare(std::string_view name, const std::vector<float>& got, const Reference& expected,
+                 size_t cols = 0);
+Mismatch compare(std::string_view name, const std::vector<uint8_t>& got, const Reference& expected,
+                 size_t cols = 0);
+
+/// For results that involve no arithmetic. Defined for float, int and uint8_t.
+template <typename T>
+Mismatch compare(std::string_view name, const std::vector<T>& got, const std::vector<T>& expected,
+                 size_t cols = 0);
+
+}  // namespace wb

@@ -1,0 +1,55 @@
+/// @file
+/// Times several versions of the same work against each other on a GPU.
+#pragma once
+
+// A benchmark includes its solution inside a namespace, so whatever solutions include is here.
+#include <algorithm>
+#include <climits>
+#include <cstdint>
+#include <functional>
+
+#include "workbook/buffers.hpp"
+#include "workbook/compare.hpp"
+#include "workbook/random.hpp"
+#include "workbook/text.hpp"
+
+namespace wb {
+
+enum class Role {
+  naive,
+  yours,  ///< Left out unless the program is run with --yours.
+  solution,
+  library,
+  ceiling,  ///< Other work that moves the same bytes.
+  cpu,      ///< Runs on the host.
+};
+
+struct Contestant {
+  Role role;
+  std::string name;
+  std::function<void()> run;
+  std::function<Mismatch()> verify{};  ///< Replaces the contest's own, for other work.
+};
+
+struct Contest {
+  std::string name;
+  size_t bytes;                      ///< The least that one run must read and write.
+  std::function<void()> reset;       ///< Poisons outputs, or restores what a run updates.
+  std::function<Mismatch()> verify;  ///< Checks the result of one run after a reset.
+  std::vector<Contestant> contestants;
+  std::string target{};  ///< The id under which the reference's time over the solution's is kept.
+  std::string reference{};  ///< That contestant's name.
+};
+
+/// Runs the contest and reports it. docs/benchmarks.md gives the method.
+void time_contest(const Contest& contest);
+
+/// `count`, halved until that many items fit in the device's and the host's memory.
+size_t fit(size_t count, size_t bytes_per_item);
+/// The same for the side of a square.
+int fit_side(int side, size_t bytes_per_item);
+
+/// Each benchmark's file defines this.
+void run_benchmark();
+
+}  // namespace wb

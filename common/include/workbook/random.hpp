@@ -1,0 +1,22 @@
+/// @file
+/// Test data. It is the same on every run and machine, unless $WORKBOOK_SEED changes it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace wb {
+
+/// Values in (-1, 1), never zero. Up to 2^24 of them are all different.
+std::vector<float> random_floats(size_t count);
+
+/// Values from `lowest` to `highest`, both included.
+std::vector<int> random_ints(size_t count, int lowest, int highest);
+
+std::vector<uint8_t> random_bytes(size_t count);
+
+/// Starts the sequence again, so that a test's data does not depend on the tests before it.
+void restart_random();
+
+}  // namespace wb

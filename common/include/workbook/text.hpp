@@ -1,0 +1,17 @@
+/// @file
+/// Joins printable values into a message.
+#pragma once
+
+#include <sstream>
+#include <string>
+
+namespace wb {
+
+template <typename... Parts>
+std::string text(const Parts&... parts) {
+  std::ostringstream out;
+  (out << ... << parts);
+  return out.str();
+}
+
+}  // namespace wb

@@ -1,0 +1,74 @@
+#include "workbook/compare.hpp"
+
+#include <cmath>
+#include <iomanip>
+#include <type_traits>
+
+#include "workbook/text.hpp"
+
+namespace wb {
+namespace {
+
+template <typename T, typename ExpectedAt>
+Mismatch find_mismatch(std::string_view name, const std::vector<T>& got, size_t count,
+                       ExpectedAt expected_at, size_t cols) {
+  if (got.size() != count)
+    return text(name, " has ", got.size(), " elements; expected ", count, ".");
+  size_t wrong = 0;
+  size_t first = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const Expected expected = expected_at(i);
+    // Written so that a NaN on either side is wrong.
+    const bool right = std::abs(static_cast<double>(got[i]) - expected.value) <= expected.tolerance;
+    if (!right && wrong++ == 0) first = i;
+  }
+  if (wrong == 0) return std::nullopt;
+
+  const Expected expected = expected_at(first);
+  const auto value = static_cast<double>(got[first]);
+  const auto digits = std::setprecision(std::is_integral_v<T> ? 10 : 8);
+  return text(
+      name, cols == 0 ? text("[", first, "]") : text("[", first / cols, "][", first % cols, "]"),
+      " is ", std::isnan(value) ? "NaN" : text(digits, value), "; expected ", digits,
+      expected.value,
+      expected.tolerance > 0 ? text(" (within ", std::setprecision(2), expected.tolerance, ")")
+                             : "",
+      ". Wrong elements: ", wrong, " of ", count, ".",
+      std::isnan(value) ? " Outputs start as NaN, so this one was never written, or was added to."
+                        : "");
+}
+
+}  // namespace
+
+double rounding_error(size_t roundings, double magnitude) {
+  const double relative = static_cast<double>(roundings) * 0x1p-24;
+  return relative / (1 - relative) * magnitude;
+}
+
+Mismatch compare(std::string_view name, const std::vector<float>& got, const Reference& expected,
+                 size_t cols) {
+  return find_mismatch(
+      name, got, expected.size(), [&](size_t i) { return expected[i]; }, cols);
+}
+
+Mismatch compare(std::string_view name, const std::vector<uint8_t>& got, const Reference& expected,
+                 size_t cols) {
+  return find_mismatch(
+      name, got, expected.size(), [&](size_t i) { return expected[i]; }, cols);
+}
+
+template <typename T>
+Mismatch compare(std::string_view name, const std::vector<T>& got, const std::vector<T>& expected,
+                 size_t cols) {
+  const auto exactly = [&](size_t i) { return Expected{static_cast<double>(expected[i]), 0}; };
+  return find_mismatch(name, got, expected.size(), exactly, cols);
+}
+
+template Mismatch compare(std::string_view, const std::vector<float>&, const std::vector<float>&,
+                          size_t);
+template Mismatch compare(std::string_view, const std::vector<int>&, const std::vector<int>&,
+                          size_t);
+template Mismatch compare(std::string_view, const std::vector<uint8_t>&,
+                          const std::vector<uint8_t>&, size_t);
+
+}  // namespace wb

@@ -1,0 +1,11 @@
+#include "device.hpp"
+
+namespace wb {
+
+std::optional<Rejection> call_and_observe(const std::function<void()>& call) {
+  return call_and_wait(call);
+}
+
+std::optional<size_t> kernels_observed() { return std::nullopt; }
+
+}  // namespace wb

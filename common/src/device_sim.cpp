@@ -1,0 +1,55 @@
+#include <algorithm>
+
+#include "device.hpp"
+#include "workbook/profile.hpp"
+
+namespace wb {
+namespace {
+
+size_t kernels_run = 0;
+cusim::Report latest_report;
+
+/// Something that is held now and was not before.
+std::optional<Rejection> find_leak(const std::vector<cusim::Note>& before) {
+  const std::vector<cusim::Note> after = cusim::list_leaks();
+  for (const cusim::Note& leak : after) {
+    const auto same_place = [&](const cusim::Note& other) { return other.where == leak.where; };
+    if (std::ranges::count_if(after, same_place) > std::ranges::count_if(before, same_place)) {
+      return Rejection{"leak", leak.message, leak.where.file, leak.where.line};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Rejection> call_and_observe(const std::function<void()>& call) {
+  cusim::silence();
+  cusim::take_report();
+  const std::vector<cusim::Note> held_before = cusim::list_leaks();
+  std::optional<Rejection> error = call_and_wait(call);
+  latest_report = cusim::take_report();
+  kernels_run += latest_report.launches.size();
+
+  // A finding is the cause of any error that came with it.
+  if (!latest_report.findings.empty()) {
+    const cusim::Finding& finding = latest_report.findings.front();
+    const cusim::SourceLine& where = finding.parties.front().where;
+    return Rejection{finding.kind, finding.message, where.file, where.line};
+  }
+  if (!error) return find_leak(held_before);
+  if (!latest_report.notes.empty()) {
+    const cusim::Note& note = latest_report.notes.back();
+    error = {error->reason, note.message, note.where.file, note.where.line};
+  }
+  return error;
+}
+
+std::optional<size_t> kernels_observed() { return kernels_run; }
+
+Profile::Profile(const std::string& situation, const std::function<void()>& call) {
+  run(situation, call);
+  report_ = latest_report;
+}
+
+}  // namespace wb

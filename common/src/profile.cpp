@@ -1,0 +1,157 @@
+#include "workbook/profile.hpp"
+
+#include <algorithm>
+#include <iomanip>
+#include <map>
+#include <set>
+
+namespace wb {
+namespace {
+
+using cusim::AccessCost;
+
+constexpr int kSectorBytes = 32;
+constexpr int kBanks = 32;
+constexpr double kLeastUsefulShare = 0.75;
+
+template <typename Measure>
+double total(const std::vector<AccessCost>& accesses, Measure measure) {
+  double sum = 0;
+  for (const AccessCost& access : accesses)
+    sum += static_cast<double>(std::invoke(measure, access));
+  return sum;
+}
+
+template <typename Measure>
+const AccessCost& largest(const std::vector<AccessCost>& accesses, Measure measure) {
+  if (accesses.empty()) reject({"no-kernel", "No kernel touches the data."});
+  return *std::ranges::max_element(accesses, {}, measure);
+}
+
+uint64_t lane_bytes(const AccessCost& access) {
+  return access.active_lanes * access.bytes_per_lane;
+}
+uint64_t wasted_bytes(const AccessCost& access) {
+  return access.cost * kSectorBytes - access.distinct_bytes;
+}
+
+std::string verb(const AccessCost& access) { return access.operation == "load" ? "read" : "write"; }
+std::string rounded(double number) { return text(std::setprecision(3), number); }
+
+/// Such as "0, 32, 64, ...".
+template <typename Numbers>
+std::string first_few(const Numbers& numbers) {
+  std::string list;
+  int listed = 0;
+  for (const int64_t number : numbers) {
+    if (++listed > 3) return list + ", ...";
+    list += text(listed > 1 ? ", " : "", number);
+  }
+  return list;
+}
+
+std::string describe_stride(const AccessCost& access) {
+  std::vector<int64_t> offsets;
+  std::ranges::copy_if(access.worst_offsets, std::back_inserter(offsets),
+                       [](int64_t at) { return at >= 0; });
+  if (offsets.size() == 1)
+    return text("Only one lane of the warp is active, so most of the sector is wasted.");
+  return text("Neighboring lanes ", verb(access), " at byte offsets ", first_few(offsets), ".");
+}
+
+std::string describe_conflict(const AccessCost& access) {
+  std::map<int64_t, std::set<int64_t>> words_by_bank;
+  for (const int64_t offset : access.worst_offsets) {
+    if (offset >= 0) words_by_bank[offset / 4 % kBanks].insert(offset / 4);
+  }
+  const auto& [bank, words] = *std::ranges::max_element(
+      words_by_bank, {}, [](const auto& entry) { return entry.second.size(); });
+  return text("The lanes of one warp ", verb(access), " words ", first_few(words),
+              ", which all lie in bank ", bank, ".");
+}
+
+uint64_t volume(const cusim::Index3& extent) { return uint64_t{extent[0]} * extent[1] * extent[2]; }
+
+}  // namespace
+
+void reject_at(const cusim::SourceLine& where, std::string reason, std::string message) {
+  reject({std::move(reason), std::move(message), where.file, where.line});
+}
+
+std::vector<AccessCost> Profile::accesses(std::string_view space,
+                                          std::string_view operation) const {
+  std::vector<AccessCost> found;
+  for (const cusim::Launch& launch : report_.launches) {
+    std::ranges::copy_if(launch.accesses, std::back_inserter(found), [&](const AccessCost& access) {
+      return access.space == space && access.operation == operation;
+    });
+  }
+  return found;
+}
+
+void Profile::require_parallel(uint64_t threads) const {
+  if (report_.launches.empty()) reject({"no-kernel", "No kernel was launched."});
+  const cusim::Launch& busiest = *std::ranges::max_element(
+      report_.launches, {},
+      [](const cusim::Launch& launch) { return total(launch.accesses, lane_bytes); });
+  const uint64_t blocks = volume(busiest.grid);
+  if (blocks > 1 && blocks * volume(busiest.block) >= threads) return;
+  reject_at(busiest.where, "serial",
+            text("This launch has ", blocks, " block(s) of ", volume(busiest.block),
+                 " thread(s), so most of a GPU ",
+                 "would stand idle.\nSpread the work over several blocks and at least ", threads,
+                 " threads."));
+}
+
+void Profile::require_coalesced(std::string_view operation) const {
+  std::vector<AccessCost> all = accesses("global", operation);
+  if (operation == "store")
+    std::ranges::copy(accesses("global", "atomic"), std::back_inserter(all));
+  const AccessCost& worst = largest(all, wasted_bytes);
+  const double useful =
+      total(all, &AccessCost::distinct_bytes) / total(all, &AccessCost::cost) / kSectorBytes;
+  if (useful >= kLeastUsefulShare) return;
+  reject_at(worst.where, "uncoalesced",
+            text("This ", verb(worst), " touches ", worst.worst_cost,
+                 " sector(s) of 32 bytes per request; its data would fit in ",
+                 worst.worst_ideal_cost, ".\n", describe_stride(worst), "\nOf all bytes that the ",
+                 verb(worst), "s move, ", rounded(100 * useful),
+                 "% are wanted; the check asks for ", 100 * kLeastUsefulShare, "%."));
+}
+
+void Profile::require_bytes_per_request(std::string_view operation, int bytes) const {
+  const std::vector<AccessCost> all = accesses("global", operation);
+  const AccessCost& busiest = largest(all, &AccessCost::requests);
+  const double average =
+      total(all, &AccessCost::distinct_bytes) / total(all, &AccessCost::requests);
+  if (average >= bytes) return;
+  reject_at(busiest.where, "narrow-accesses",
+            text("This ", verb(busiest), " moves ", busiest.bytes_per_lane, " bytes per lane, in ",
+                 busiest.requests, " requests.\nThe average ", verb(busiest), " request moves ",
+                 rounded(average), " bytes; the check asks for ", bytes, "."));
+}
+
+void Profile::require_loads_per_output(size_t outputs, double limit,
+                                       const std::string& advice) const {
+  const std::vector<AccessCost> all = accesses("global", "load");
+  const AccessCost& busiest = largest(all, lane_bytes);
+  const double per_output = total(all, lane_bytes) / static_cast<double>(sizeof(float) * outputs);
+  if (per_output <= limit) return;
+  reject_at(busiest.where, "too-many-loads",
+            text("The kernel loads ", rounded(per_output),
+                 " floats from global memory per output; the limit is ", limit, ".\n", advice));
+}
+
+void Profile::require_no_bank_conflicts() const {
+  for (const char* operation : {"store", "load"}) {
+    for (const AccessCost& access : accesses("shared", operation)) {
+      if (access.worst_cost <= access.worst_ideal_cost) continue;
+      reject_at(access.where, "bank-conflicts",
+                text("This ", verb(access), " takes ", access.worst_cost,
+                     " passes through shared memory; the limit is ", access.worst_ideal_cost, ".\n",
+                     describe_conflict(access)));
+    }
+  }
+}
+
+}  // namespace wb

@@ -1,0 +1,27 @@
+// All lanes want the same coefficient at the same moment. That is what constant memory is built
+// for: its cache hands one value to a whole warp, and leaves the path to global memory to x and y.
+#include "02_memory.hpp"
+
+constexpr int kThreads = 256;
+
+// BEGIN all
+// At file scope, and with a size that is known when compiling. Only the host can write it.
+__constant__ float coefficients[kMaxCoefficients];
+
+__global__ void horner(int count, const float* x, float* y, int n) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  const float value = x[i];
+  float sum = 0;
+  // k is the same in all lanes. Lanes that read different addresses would be served one by one.
+  for (int k = count - 1; k >= 0; --k) sum = sum * value + coefficients[k];
+  y[i] = sum;
+}
+
+void evaluate_polynomial(const float* c, int count, const float* x, float* y, int n) {
+  // The variable itself names the target. Its address on the host is not its address on the device.
+  CUDA_CHECK(cudaMemcpyToSymbol(coefficients, c, count * sizeof(float)));
+  horner<<<n / kThreads + 1, kThreads>>>(count, x, y, n);
+  CUDA_CHECK(cudaGetLastError());
+}
+// END all

@@ -1,0 +1,52 @@
+// Managed memory does away with cudaMemcpy, but not with the transfer. Left alone, pages move when
+// somebody stumbles over them. A prefetch moves them in bulk, before they are needed.
+#include "02_memory.hpp"
+
+constexpr int kThreads = 256;
+
+// Queues a move of `data` to a device, or to the host if `device` is cudaCpuDeviceId.
+void prefetch(const float* data, size_t n, int device) {
+  // Under Windows and WSL, pages do not move on demand, and a prefetch is an error.
+  int current = 0;
+  int on_demand = 0;
+  CUDA_CHECK(cudaGetDevice(&current));
+  CUDA_CHECK(cudaDeviceGetAttribute(&on_demand, cudaDevAttrConcurrentManagedAccess, current));
+  if (on_demand == 0) return;
+
+#if CUDART_VERSION >= 13000
+  const auto type = device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice;
+  CUDA_CHECK(cudaMemPrefetchAsync(data, n * sizeof(float), cudaMemLocation{type, device}, 0));
+#else
+  CUDA_CHECK(cudaMemPrefetchAsync(data, n * sizeof(float), device));
+#endif
+}
+
+__global__ void scale(float* data, size_t n, float factor) {
+  const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (i < n) data[i] *= factor;
+}
+
+float* allocate_managed(size_t n) {
+  float* data = nullptr;
+  // BEGIN allocate
+  CUDA_CHECK(cudaMallocManaged(&data, n * sizeof(float)));
+  // END allocate
+  return data;
+}
+
+void scale_managed(float* data, size_t n, float factor) {
+  if (n == 0) return;
+  // BEGIN scale
+  int device = 0;
+  CUDA_CHECK(cudaGetDevice(&device));
+
+  // Prefetches queue up like launches, so these three steps run in order.
+  prefetch(data, n, device);
+  scale<<<(n - 1) / kThreads + 1, kThreads>>>(data, n, factor);
+  CUDA_CHECK(cudaGetLastError());
+  prefetch(data, n, cudaCpuDeviceId);
+
+  // cudaMemcpy used to do the waiting. Without this, the host would read while the kernel writes.
+  CUDA_CHECK(cudaDeviceSynchronize());
+  // END scale
+}
