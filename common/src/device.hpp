@@ -13,7 +13,8 @@ namespace wb {
 std::optional<Rejection> call_and_wait(const std::function<void()>& call);
 
 /// The same, but with what else the device can tell. device_sim.cpp or device_gpu.cpp has it.
-std::optional<Rejection> call_and_observe(const std::function<void()>& call);
+std::optional<Rejection> call_and_observe(const std::string& situation,
+                                          const std::function<void()>& call);
 
 /// How many kernels have run so far, if the device can tell.
 std::optional<size_t> kernels_observed();

@@ -2,7 +2,8 @@
 
 namespace wb {
 
-std::optional<Rejection> call_and_observe(const std::function<void()>& call) {
+std::optional<Rejection> call_and_observe(const std::string& /*situation*/,
+                                          const std::function<void()>& call) {
   return call_and_wait(call);
 }
 

@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <fstream>
+#include <iomanip>
 
+#include "cusim/report_json.hpp"
 #include "device.hpp"
 #include "workbook/profile.hpp"
 
@@ -21,15 +24,28 @@ std::optional<Rejection> find_leak(const std::vector<cusim::Note>& before) {
   return std::nullopt;
 }
 
+/// `workbook explain` names a folder, and gets each call's report in it.
+void keep_for_explain(const std::string& situation) {
+  static int calls = 0;
+  const char* folder = std::getenv("WORKBOOK_REPORTS");
+  if (folder == nullptr) return;
+  const char* suite = testing::UnitTest::GetInstance()->current_test_info()->test_suite_name();
+  std::ofstream(text(folder, "/", ++calls, ".json"))
+      << R"({"suite": )" << std::quoted(suite) << R"(, "situation": )" << std::quoted(situation)
+      << R"(, "report": )" << cusim::to_json(latest_report) << "}";
+}
+
 }  // namespace
 
-std::optional<Rejection> call_and_observe(const std::function<void()>& call) {
+std::optional<Rejection> call_and_observe(const std::string& situation,
+                                          const std::function<void()>& call) {
   cusim::silence();
   cusim::take_report();
   const std::vector<cusim::Note> held_before = cusim::list_leaks();
   std::optional<Rejection> error = call_and_wait(call);
   latest_report = cusim::take_report();
   kernels_run += latest_report.launches.size();
+  keep_for_explain(situation);
 
   // A finding is the cause of any error that came with it.
   if (!latest_report.findings.empty()) {

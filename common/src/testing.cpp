@@ -52,7 +52,7 @@ std::optional<Rejection> call_and_wait(const std::function<void()>& call) {
 void run(const std::string& situation, const std::function<void()>& call) {
   current_situation = situation;
   CUDA_CHECK(cudaDeviceSynchronize());  // The inputs are ready for any stream.
-  if (const auto rejection = call_and_observe(call)) reject(*rejection);
+  if (const auto rejection = call_and_observe(situation, call)) reject(*rejection);
 }
 
 void expect(const Mismatch& mismatch) {

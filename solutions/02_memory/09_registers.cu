@@ -15,8 +15,9 @@ __global__ void column_maxima(const float* __restrict__ in, float* __restrict__ 
   if (col >= cols) return;
 
   // BEGIN walk
-  // Registers have names, not addresses. An array stays in them only if every index is a constant
-  // once the loops are unrolled. So the values move through the window, and the indices stay put.
+  // Registers have names, not addresses. An array is sure to stay in them if every index is a
+  // constant once the loops are unrolled. So the values move through the window, and the indices
+  // stay put.
   float window[kWindow];
 #pragma unroll
   for (int k = 1; k < kWindow; ++k) window[k] = in[(first + k - 1) * cols + col];

@@ -37,7 +37,12 @@ CUSIM_HOT bool access_cell(const Thread& thread, const Site& site, ShadowPage& p
       const Stamp read = page.get(slot, offset);
       if (read.empty()) continue;
       if (!surely_ordered(read, thread)) check_closely(read, site, address, page.cell_bytes());
-      page.set(slot, offset, Stamp());
+      if (!is_strong(use)) page.set(slot, offset, Stamp());
+    }
+    // Strong writes do not order each other, so the next one must still meet the plain accesses
+    // that this one met. A plain write moves to a read's slot for that.
+    if (is_strong(use) && write.tick() >= work_horizon.settled && !is_strong(write.site().use)) {
+      page.set(kLastRead, offset, write);
     }
     page.set(kLastWrite, offset, stamp);
   } else {

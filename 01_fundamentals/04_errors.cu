@@ -1,0 +1,9 @@
+// This function always claims success. Make it tell the truth.
+// The lesson is in README.md, and the contract in 01_fundamentals.hpp.
+#include "01_fundamentals.hpp"
+
+Outcome launch_and_wait(void (*kernel)(int*), int blocks, int threads, int* argument) {
+  kernel<<<blocks, threads>>>(argument);
+  // TODO: find out whether the launch was accepted, and whether the kernel then ran without a fault.
+  return {cudaSuccess, cudaSuccess};
+}

@@ -1,0 +1,24 @@
+// This is right, but every thread loads every coefficient from global memory.
+// The lesson is in README.md, and the contract in 02_memory.hpp.
+#include "02_memory.hpp"
+
+constexpr int kThreads = 256;
+
+// TODO: keep the coefficients in __constant__ memory.
+__global__ void horner(const float* coefficients, int count, const float* x, float* y, int n) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  const float value = x[i];
+  float sum = 0;
+  for (int k = count - 1; k >= 0; --k) sum = sum * value + coefficients[k];
+  y[i] = sum;
+}
+
+void evaluate_polynomial(const float* c, int count, const float* x, float* y, int n) {
+  float* coefficients = nullptr;
+  CUDA_CHECK(cudaMalloc(&coefficients, count * sizeof(float)));
+  CUDA_CHECK(cudaMemcpy(coefficients, c, count * sizeof(float), cudaMemcpyHostToDevice));
+  horner<<<n / kThreads + 1, kThreads>>>(coefficients, count, x, y, n);
+  CUDA_CHECK(cudaGetLastError());
+  CUDA_CHECK(cudaFree(coefficients));
+}

@@ -1,0 +1,17 @@
+# What ./workbook installs into .workbook/env where apt cannot provide it. CUDA is not needed.
+name: cuda-workbook
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx=13 # nvcc accepts this version from CUDA 12.4 on
+  - binutils
+  - cmake>=3.25
+  - ninja
+  - gtest
+  - benchmark
+  - libboost-devel
+  - python>=3.11
+  - rich
+  - matplotlib-base
+  - pytest

@@ -1,0 +1,1 @@
+"""The `workbook` command: it reads the manifests, and drives CMake and the built programs."""

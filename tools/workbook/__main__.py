@@ -1,0 +1,82 @@
+"""Reads the command line and runs a command."""
+
+import argparse
+import importlib
+import os
+import sys
+
+from workbook.project import UserError
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="./workbook",
+        description="Without a command: show progress, and check the next unsolved exercise.",
+    )
+    parser.set_defaults(handler="check:resume", device="auto")
+    commands = parser.add_subparsers(metavar="COMMAND")
+
+    def add(name: str, handler: str, summary: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=summary, description=summary)
+        command.set_defaults(handler=handler)
+        return command
+
+    check = add("check", "check:check", "check an exercise, a chapter, or everything")
+    listing = add("list", "check:list_exercises", "list the exercises and their status")
+    watch = add("watch", "watch:watch", "check each exercise when its file is saved")
+    hint = add("hint", "learn:hint", "show one more hint")
+    solution = add("solution", "learn:solution", "show the solution")
+    reset = add("reset", "learn:reset", "restore the starter, and keep a backup of your file")
+    explain = add("explain", "explain:explain", "draw what an exercise's accesses cost")
+    bench = add("bench", "bench:bench", "time your code beside the naive, solution and library")
+    sim = add("sim", "sim:simulate", "run any CUDA program on the simulator")
+    add("doctor", "doctor:doctor", "say what is missing on this machine, and how to get it")
+    selftest = add("selftest", "selftest:selftest", "run the project's own tests")
+
+    for command in (check, bench):
+        command.add_argument("selection", nargs="?", metavar="ID|CHAPTER")
+    for command in (hint, solution, reset, explain):
+        command.add_argument("exercise", metavar="ID", help="any unique part of it will do")
+    for command in (check, bench, explain):
+        command.add_argument("--solutions", action="store_true", help="use the solutions' code")
+    for command in (check, watch, selftest):
+        command.add_argument("--device", choices=["auto", "gpu", "sim"], default="auto")
+    for command in (check, listing, bench):
+        command.add_argument("--json", action="store_true", help="print JSON and nothing else")
+
+    selftest.add_argument(
+        "--only", action="append", choices=["exercises", "sanitizer", "units", "tools"]
+    )
+    sim.usage = "%(prog)s FILE.cu [options] [-- ARGS]"
+    sim.add_argument("file", metavar="FILE.cu")
+    sim.add_argument("--report", metavar="FILE", help="write findings and counts as JSON")
+    sim.add_argument("--explain", metavar="FILE", help="write the same as an HTML page")
+    sim.add_argument("--gdb", action="store_true", help="build without optimization, run in gdb")
+    sim.add_argument("-I", dest="includes", action="append", default=[], metavar="DIR")
+    sim.add_argument("-D", dest="defines", action="append", default=[], metavar="NAME[=VALUE]")
+    return parser
+
+
+def main(words: list[str]) -> int:
+    split = words.index("--") if words[:1] == ["sim"] and "--" in words else len(words)
+    options = make_parser().parse_args(words[:split])
+    options.program_arguments = words[split + 1 :]
+    # Imported only now, so that `doctor` runs without the other commands' libraries.
+    module, function = options.handler.split(":")
+    try:
+        status: int = getattr(importlib.import_module(f"workbook.commands.{module}"), function)(
+            options
+        )
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (UserError, OSError) as error:
+        print(f"workbook: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

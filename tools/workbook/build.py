@@ -1,0 +1,173 @@
+"""Configures a CMake preset and builds targets in it. The caller holds the build lock."""
+
+import hashlib
+import os
+import re
+import resource
+import shutil
+import subprocess
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbook import machine
+from workbook.course import Exercise
+from workbook.display import progress_bar
+from workbook.project import BUILD, ROOT, UserError, locked, write_atomically
+
+# For each compiler process. They stop a runaway template or a gigantic array.
+COMPILE_SECONDS = 180
+COMPILE_BYTES = 4 << 30
+MOST_LINES_PER_FAILURE = 400
+
+
+def digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else ""
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One version of an exercise's code. cmake/Chapters.cmake makes the targets named here."""
+
+    exercise: Exercise
+    variant: str
+
+    @property
+    def source(self) -> Path:
+        exercise = self.exercise
+        if self.variant in ("student", "solution"):
+            return exercise.file if self.variant == "student" else exercise.solution
+        return BUILD / "sim/variants" / exercise.chapter / self.variant / exercise.file.name
+
+    @property
+    def name(self) -> str:
+        return f"{self.exercise.chapter}.{self.exercise.name}.{self.variant}"
+
+    def product(self, kind: str) -> Path:
+        """`kind` is sim, nvcc, gpu or bench."""
+        return BUILD / preset_for(kind) / "bin" / self.exercise.id / f"{self.variant}.{kind}"
+
+
+Job = tuple[Subject, str]
+
+
+def preset_for(kind: str) -> str:
+    return "gpu" if kind in ("gpu", "bench") else "sim"
+
+
+def nvcc_path() -> str:
+    toolkit = machine.working_toolkit()
+    return str(toolkit.nvcc) if isinstance(toolkit, machine.Toolkit) else ""
+
+
+class Builder:
+    def __init__(self, lock: int) -> None:
+        self._lock = lock
+
+    def build(self, jobs: Iterable[Job]) -> dict[Job, str]:
+        """Builds as much as it can. Returns the compiler's output for each job that failed."""
+        failed = {}
+        jobs = list(jobs)
+        for preset in sorted({preset_for(kind) for _, kind in jobs}, reverse=True):
+            group = [job for job in jobs if preset_for(job[1]) == preset]
+            self._configure(preset)
+            for subject, _ in group:
+                self._discard_if_changed(preset, subject)
+            failures = self._ninja(preset, [f"{subject.name}.{kind}" for subject, kind in group])
+            for output, text in failures.items():
+                blamed = [job for job in group if is_made_for(output, *job)]
+                if not blamed:
+                    raise UserError(f"The workbook's own code does not build:\n{text}")
+                failed |= dict.fromkeys(blamed, text)
+        return failed
+
+    def build_own(self, *targets: str) -> None:
+        """Builds simulator targets that contain no student's code."""
+        self._configure("sim")
+        for text in self._ninja("sim", list(targets)).values():
+            raise UserError(f"The workbook's own code does not build:\n{text}")
+
+    def _configure(self, preset: str) -> None:
+        folder = BUILD / preset
+        command = ["cmake", "--preset", preset, f"-DWORKBOOK_NVCC={nvcc_path()}"]
+        # A CMake cache survives neither a move nor another compiler.
+        tools = [shutil.which(name) for name in (os.environ.get("CXX", "c++"), "cmake", "ninja")]
+        gpu = machine.find_gpu() if preset == "gpu" else None
+        identity = repr((str(ROOT), tools, gpu)).encode()
+        settings = identity + repr(command).encode()
+        stamp = folder / "configured"
+        before = stamp.read_bytes() if stamp.exists() else b""
+        if before == settings and (folder / "build.ninja").exists():
+            return
+        if preset == "gpu" or not before.startswith(identity):
+            command.append("--fresh")
+        with progress_bar("Configuring"):
+            done = subprocess.run(command, cwd=ROOT, capture_output=True, pass_fds=[self._lock])
+        if done.returncode != 0:
+            raise UserError(f"CMake failed:\n{done.stderr.decode(errors='replace')}")
+        write_atomically(stamp, settings)
+
+    def _discard_if_changed(self, preset: str, subject: Subject) -> None:
+        """Ninja goes by dates, and would miss a file that was replaced by an older one."""
+        folder = BUILD / preset
+        stamp = folder / "digests" / subject.name
+        current = digest(subject.source)
+        if stamp.exists() and stamp.read_text() == current:
+            return
+        for pattern in (
+            f"objects/{subject.name}.o",
+            f"CMakeFiles/{subject.name}.object.gpu.dir/**/*.o",
+            f"bin/{subject.exercise.id}/{subject.variant}.*",
+        ):
+            for path in folder.glob(pattern):
+                path.unlink()
+        stamp.parent.mkdir(exist_ok=True)
+        stamp.write_text(current)
+
+    def _ninja(self, preset: str, targets: list[str]) -> dict[str, str]:
+        """Returns what each failed step printed, by the step's output file."""
+        failures: dict[str, list[str]] = {}
+        current: list[str] = []
+        with (
+            progress_bar("Building") as show,
+            subprocess.Popen(
+                ["ninja", "-k", "0", *targets],
+                cwd=BUILD / preset,
+                env=os.environ | {"NINJA_STATUS": "[%f/%t] ", "LC_ALL": "C"},
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                pass_fds=[self._lock],  # If this process is killed, Ninja still holds the lock.
+                encoding="utf-8",
+                errors="replace",
+            ) as ninja,
+        ):
+            with suppress(OSError, ValueError):  # It has finished, or lower limits are in force.
+                resource.prlimit(ninja.pid, resource.RLIMIT_CPU, (COMPILE_SECONDS,) * 2)
+                resource.prlimit(ninja.pid, resource.RLIMIT_DATA, (COMPILE_BYTES,) * 2)
+            for line in ninja.stdout or ():
+                if step := re.match(r"\[(\d+)/(\d+)\] ", line):
+                    show(int(step[1]), int(step[2]))
+                    current = []
+                elif line.startswith("FAILED: "):
+                    current = failures[line] = []
+                elif len(current) < MOST_LINES_PER_FAILURE:
+                    current.append(line)
+        if ninja.returncode != 0 and not failures:
+            raise UserError(f"The build failed:\n{''.join(current)}")
+        # A failure's first line is the command.
+        return {output: "".join(lines[1:]) for output, lines in failures.items()}
+
+
+def is_made_for(output: str, subject: Subject, kind: str) -> bool:
+    objects = {"sim": ".o", "gpu": ".object.gpu", "bench": ".object.gpu"}
+    return f"bin/{subject.exercise.id}/{subject.variant}.{kind}" in output or (
+        kind in objects and f"/{subject.name}{objects[kind]}" in output
+    )
+
+
+@contextmanager
+def exclusive_builder() -> Iterator[Builder]:
+    """Keeps other commands out of build/ for as long as it is in use."""
+    with locked("build") as lock:
+        yield Builder(lock)

@@ -1,0 +1,82 @@
+"""Takes code through all stages of a check: the simulator, nvcc, and the GPU."""
+
+import codecs
+import os
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import TypeVar
+
+from workbook import machine
+from workbook.build import Builder, Job, Subject, nvcc_path
+from workbook.compiler_output import compile_verdict, local_memory_verdict
+from workbook.display import progress_bar
+from workbook.project import shown
+from workbook.run_tests import run_tests
+from workbook.verdict import Verdict
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def stages_for(gpu: machine.Gpu | None) -> list[str]:
+    return ["sim"] + ["nvcc"] * bool(nvcc_path()) + ["gpu"] * bool(gpu)
+
+
+def in_parallel(
+    title: str, work: Callable[[Item], Result], items: Collection[Item]
+) -> dict[Item, Result]:
+    results = {}
+    pool = ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 8))
+    try:
+        with progress_bar(title) as show:
+            for item, result in zip(items, pool.map(work, items), strict=True):
+                results[item] = result
+                show(len(results), len(items))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return results
+
+
+def unreadable(subject: Subject) -> Verdict | None:
+    path = subject.source
+    if not path.is_file():
+        message = f"{shown(path)} is missing. `./workbook reset {subject.exercise.id}` restores it."
+    elif path.read_bytes().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        message = (
+            f"{shown(path)} is saved as UTF-16, which compilers cannot read. Save it as UTF-8."
+        )
+    else:
+        return None
+    return Verdict("failed", "compile-error", message)
+
+
+def judge(subject: Subject, stages: list[str], failed: dict[Job, str]) -> Verdict:
+    """The simulator goes first: it explains best, and keeps a faulty kernel off the GPU."""
+    if (subject, "sim") in failed:
+        return replace(compile_verdict(failed[subject, "sim"], subject.source), device="sim")
+    for stage in stages[1:]:
+        if (subject, stage) in failed:
+            verdict = compile_verdict(failed[subject, stage], subject.source)
+            verdict.message = f"nvcc: {verdict.message}"
+            return replace(verdict, device="gpu" if "gpu" in stages else "sim")
+
+    verdict = run_tests(subject, "sim")
+    limit = subject.exercise.limits.local_bytes
+    if verdict.status == "passed" and "gpu" in stages:
+        verdict = run_tests(subject, "gpu")
+    if verdict.status != "passed" or limit is None:
+        return verdict
+    if "nvcc" not in stages:
+        verdict.notes.append("Not checked, because it needs nvcc: the use of local memory")
+    elif spill := local_memory_verdict(subject.product("nvcc").read_text(), limit):
+        return replace(spill, device=verdict.device)
+    return verdict
+
+
+def check_all(builder: Builder, plan: dict[Subject, list[str]]) -> dict[Subject, Verdict]:
+    """`plan` gives the stages for each subject. One subject's failure never affects another."""
+    refused = {subject: verdict for subject in plan if (verdict := unreadable(subject))}
+    readable = [subject for subject in plan if subject not in refused]
+    failed = builder.build((subject, stage) for subject in readable for stage in plan[subject])
+    return refused | in_parallel("Testing", lambda s: judge(s, plan[s], failed), readable)

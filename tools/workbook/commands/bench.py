@@ -1,0 +1,104 @@
+"""`bench`: time the student's code beside the naive version, the solution and the library."""
+
+import json
+import subprocess
+import sys
+from argparse import Namespace
+from typing import Any
+
+from rich.table import Table
+
+from workbook import machine, results
+from workbook.build import Builder, Subject, exclusive_builder
+from workbook.commands.check import check_exercises
+from workbook.course import Exercise, load_course, select
+from workbook.display import console, progress_bar
+from workbook.plots import plot_contests
+from workbook.project import BUILD, UserError, shown
+
+BENCH_SECONDS = 600
+
+
+def is_timeable(exercises: list[Exercise], gpu: machine.Gpu) -> set[Exercise]:
+    """The student's answers that are right. Being slow is no reason to leave one out."""
+    verdicts = {e: check_exercises([e], gpu)[e] for e in exercises}
+    right = {e for e, verdict in verdicts.items() if verdict.status == "passed" or verdict.slow}
+    for exercise in (e for e in exercises if e not in right):
+        print(f"{exercise.id}: your code is not correct yet, so it gets no time.", file=sys.stderr)
+    return right
+
+
+def run_benchmark(subject: Subject) -> list[Any]:
+    """The machine's description, then each contest."""
+    flags = ["--yours"] * (subject.variant == "student")
+    try:
+        done = subprocess.run(
+            [subject.product("bench"), *flags], capture_output=True, timeout=BENCH_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise UserError(f"it did not finish in {BENCH_SECONDS} s") from None
+    if done.returncode != 0:
+        raise UserError(done.stderr.decode(errors="replace").strip() or "it crashed")
+    lines = done.stdout.decode(errors="replace").splitlines()
+    return [json.loads(line) for line in lines if line.startswith(('{"gpu"', '{"contest"'))]
+
+
+def measure(builder: Builder, subjects: list[Subject]) -> tuple[Any, dict[str, Any], int]:
+    """Returns the machine's description, the contests by exercise, and how many did not run."""
+    failed = builder.build((subject, "bench") for subject in subjects)
+    about, measured = None, {}
+    with progress_bar("Timing") as show:
+        for done, subject in enumerate(subjects, 1):
+            try:
+                if (subject, "bench") in failed:
+                    raise UserError(failed[subject, "bench"])
+                about, *measured[subject.exercise.id] = run_benchmark(subject)
+            except UserError as error:
+                print(f"{subject.exercise.id}: no benchmark: {error}", file=sys.stderr)
+            show(done, len(subjects))
+    return about, measured, len(subjects) - len(measured)
+
+
+def print_contest(exercise_id: str, contest: Any) -> None:
+    console.print(f"\n{exercise_id}: {results.contest_title(contest)}", style="bold")
+    table = Table(*results.COLUMNS, box=None)
+    for row in results.table_rows(contest):
+        table.add_row(*row)
+    console.print(table, soft_wrap=False)
+
+
+def bench(options: Namespace) -> int:
+    exercises = [e for e in select(load_course(), options.selection) if e.has_benchmark]
+    if not exercises:
+        raise UserError(f"'{options.selection}' is not about speed, and has no benchmark.")
+    gpu = machine.usable_gpu()
+    if isinstance(gpu, machine.Problem):
+        if options.json:
+            entries = [{"id": e.id, "status": "needs-gpu"} for e in exercises]
+            print(json.dumps({"gpu": None, "exercises": entries}, indent=2))
+        raise UserError(
+            f"Timing needs a GPU, and the simulator gives no times. {gpu.cause} {gpu.cure}\n"
+            f"Our measurements are in {shown(results.FOLDER / 'README.md')}."
+        )
+
+    yours = set() if options.solutions else is_timeable(exercises, gpu)
+    subjects = [Subject(e, "student" if e in yours else "solution") for e in exercises]
+    with exclusive_builder() as builder:
+        about, measured, missing = measure(builder, subjects)
+        if not measured:
+            raise UserError("No benchmark ran.")
+        stored = results.record(about, measured)
+    plot = BUILD / "output" / "bench.png"
+    plot_contests(measured, gpu.name, plot)
+
+    if options.json:
+        entries = [{"id": key, "status": "timed", "contests": c} for key, c in measured.items()]
+        ratios = results.ratios(measured)
+        print(json.dumps(about | {"ratios": ratios, "exercises": entries}, indent=2))
+    else:
+        for exercise_id, contests in measured.items():
+            for contest in contests:
+                print_contest(exercise_id, contest)
+        console.print(f"\nMeasured on {gpu.name}. Plot: {shown(plot)}. Kept in {shown(stored)}.")
+    contestants = (c for all_ in measured.values() for one in all_ for c in one["contestants"])
+    return 1 if missing or any("error" in contestant for contestant in contestants) else 0

@@ -1,0 +1,137 @@
+"""`check`, `list` and the bare command."""
+
+import json
+from argparse import Namespace
+from collections import Counter
+from itertools import groupby
+
+from workbook import machine, progress
+from workbook.build import Subject, digest, exclusive_builder
+from workbook.checker import check_all, stages_for
+from workbook.course import Exercise, load_course, select
+from workbook.display import COLORS, console, print_verdict
+from workbook.project import shown
+from workbook.variants import is_untouched
+from workbook.verdict import Verdict
+
+
+def check_exercises(
+    exercises: list[Exercise], gpu: machine.Gpu | None, *, solutions: bool = False
+) -> dict[Exercise, Verdict]:
+    """Checks the student's files and records the progress, or checks the solutions."""
+    progress.load()  # Fails now, not after the work, if the file is from a newer workbook.
+    subjects = {e: Subject(e, "solution" if solutions else "student") for e in exercises}
+    with exclusive_builder() as builder:
+        digests = {e: digest(e.file) for e in exercises}
+        untouched = {
+            e for e in exercises if not (solutions or e.worked_example) and is_untouched(e)
+        }
+        # Checked alone, an untouched starter is run anyway: what is wrong with it is the task.
+        to_run = [e for e in exercises if e not in untouched or len(exercises) == 1]
+        results = check_all(builder, {subjects[e]: stages_for(gpu) for e in to_run})
+
+    verdicts = {e: results.get(subjects[e], Verdict("unsolved")) for e in exercises}
+    for exercise in untouched:
+        verdicts[exercise].status = "unsolved"
+    if not solutions:
+        progress.update(
+            {
+                e.id: {"status": verdict.status, "digest": digests[e], "device": verdict.device}
+                for e, verdict in verdicts.items()
+                if digest(e.file) == digests[e]  # Else it was saved again during the check.
+            }
+        )
+    return verdicts
+
+
+def check_and_show(exercise: Exercise, gpu: machine.Gpu | None) -> Verdict:
+    verdict = check_exercises([exercise], gpu)[exercise]
+    print_verdict(exercise, verdict, gpu.name if gpu else "", alone=True)
+    return verdict
+
+
+def describe(exercise: Exercise, status: str) -> dict[str, object]:
+    return {
+        "id": exercise.id,
+        "file": shown(exercise.file),
+        "status": status,
+        "title": exercise.title,
+        "points": exercise.points,
+    }
+
+
+def describe_verdict(exercise: Exercise, verdict: Verdict) -> dict[str, object]:
+    where = {"file": shown(verdict.file), "line": verdict.line} if verdict.line > 0 else None
+    return describe(exercise, verdict.status) | {
+        "device": verdict.device or None,
+        "reason": verdict.reason or None,
+        "message": verdict.message,
+        "location": where,
+        "situation": verdict.situation,
+        "notes": verdict.notes,
+    }
+
+
+def check(options: Namespace) -> int:
+    exercises = select(load_course(), options.selection)
+    gpu = machine.choose_gpu(options.device)
+    verdicts = check_exercises(exercises, gpu, solutions=options.solutions)
+    counts = Counter(verdict.status for verdict in verdicts.values())
+    if options.json:
+        entries = [describe_verdict(exercise, verdict) for exercise, verdict in verdicts.items()]
+        print(json.dumps({"gpu": gpu.name if gpu else None, "exercises": entries}, indent=2))
+    else:
+        for exercise, verdict in verdicts.items():
+            print_verdict(exercise, verdict, gpu.name if gpu else "", alone=len(verdicts) == 1)
+        if len(verdicts) > 1:
+            console.print(", ".join(f"{count} {status}" for status, count in counts.items()))
+    return 1 if counts["failed"] or counts["unsolved"] else 0
+
+
+def list_exercises(options: Namespace) -> int:
+    entries = progress.load()
+    statuses = {e: progress.checked_status(entries, e) for e in load_course()}
+    if options.json:
+        listed = [describe(e, s or "unsolved") | {"checked": bool(s)} for e, s in statuses.items()]
+        print(json.dumps({"exercises": listed}, indent=2))
+        return 0
+    width = max(len(exercise.id) for exercise in statuses)
+    for exercise, status in statuses.items():
+        console.print(f"{status or 'unsolved':<10}", style=COLORS[status or "unsolved"], end="")
+        edited = "" if status or is_untouched(exercise) else " (edited since the last check)"
+        console.print(f"{exercise.id:<{width}}  {exercise.title}{edited}")
+    return 0
+
+
+def is_done(entries: progress.Entries, exercise: Exercise) -> bool:
+    return progress.checked_status(entries, exercise) in ("passed", "needs-gpu")
+
+
+def print_progress(course: list[Exercise]) -> None:
+    entries = progress.load()
+    for chapter, exercises in groupby(course, lambda exercise: exercise.chapter):
+        passed = [progress.checked_status(entries, e) == "passed" for e in exercises]
+        bar = "".join("#" if done else "." for done in passed)
+        console.print(f"{chapter:<22}[{bar}] {sum(passed)}/{len(passed)}")
+
+
+def check_next(course: list[Exercise], gpu: machine.Gpu | None) -> Verdict:
+    """Checks in order until an exercise does not pass, and returns the last verdict."""
+    entries = progress.load()
+    verdict = Verdict("passed")
+    for exercise in (e for e in course if not is_done(entries, e)):
+        verdict = check_and_show(exercise, gpu)
+        console.print()
+        if verdict.status in ("failed", "unsolved"):
+            break
+    else:
+        console.print("Every exercise passes.", style="green")
+    print_progress(course)
+    return verdict
+
+
+def resume(options: Namespace) -> int:
+    gpu = machine.choose_gpu(options.device)
+    if gpu is None and isinstance(machine.find_gpu(), machine.Gpu):
+        console.print("Your GPU cannot be used yet; `./workbook doctor` says why.", style="yellow")
+    return 1 if check_next(load_course(), gpu).status == "failed" else 0

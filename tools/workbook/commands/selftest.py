@@ -1,0 +1,163 @@
+"""`selftest`: solutions pass, starters and typical mistakes fail, and the unit tests pass."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from argparse import Namespace
+from collections import Counter
+from pathlib import Path
+from xml.etree import ElementTree
+
+from workbook import machine, progress, variants
+from workbook.build import Builder, Subject, exclusive_builder, nvcc_path
+from workbook.checker import check_all, in_parallel, stages_for
+from workbook.course import Exercise, load_course
+from workbook.display import console
+from workbook.project import BUILD, ROOT, shown
+from workbook.verdict import Verdict
+
+SANITIZER_TOOLS = ("memcheck", "racecheck", "initcheck", "synccheck")
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+
+    def record(self, name: str, passed: bool, detail: str = "", failure: str = "") -> None:
+        self.counts["passed" if passed else "failed"] += 1
+        if passed:
+            console.print(f"ok    {name} {detail}".rstrip())
+        else:
+            console.print(f"FAIL  {name}: {failure}", style="red")
+
+    def skip(self, name: str, why: str) -> None:
+        self.counts["skipped"] += 1
+        console.print(f"skip  {name}: {why}", style="yellow")
+
+    def add_junit(self, name: str, command: list[str], option: str) -> None:
+        """Runs another test runner, and counts its tests as it reports them."""
+        with tempfile.TemporaryDirectory() as folder:
+            report = Path(folder, "junit.xml")
+            status = subprocess.run([*command, option, report], cwd=ROOT, check=False).returncode
+            cases = list(ElementTree.parse(report).iter("testcase")) if report.exists() else []
+        outcomes = Counter(map(junit_outcome, cases))
+        self.counts += outcomes
+        if (status != 0 or not cases) and not outcomes["failed"]:
+            self.record(name, False, failure=f"ran {len(cases)} tests and exited with {status}")
+
+
+def junit_outcome(case: ElementTree.Element) -> str:
+    tags = {child.tag for child in case}
+    if tags & {"failure", "error"}:
+        return "failed"
+    return "skipped" if "skipped" in tags else "passed"
+
+
+def summary(verdict: Verdict) -> str:
+    return f"{verdict.status} {verdict.reason}: {verdict.message} ({verdict.situation})"
+
+
+def compare_starters(course: list[Exercise], tally: Tally) -> None:
+    entries = progress.load()
+    for exercise in course:
+        name = f"{exercise.id} starter matches its solution"
+        derived = variants.starter(exercise).source
+        path = exercise.file
+        same = path.exists() and path.read_text("utf-8-sig", errors="replace") == derived
+        # A student's work is no fault of the project's: then the committed file is what counts.
+        if not same:
+            same = (
+                machine.output_of("git", "-C", ROOT, "show", f"HEAD:./{shown(path)}")[1] == derived
+            )
+        if not same and (exercise.id in entries or not (ROOT / ".git").exists()):
+            tally.skip(name, "you have edited it")
+        else:
+            tally.record(name, same, failure=f"run ./workbook reset {exercise.id}, and commit it")
+
+
+def write_variants(sources: dict[Path, str]) -> None:
+    """Leaves unchanged files alone, so that they are not compiled again."""
+    for stale in set((BUILD / "sim/variants").glob("*/*/*.cu")) - set(sources):
+        stale.unlink()
+    for path, text in sources.items():
+        if not path.exists() or path.read_text() != text:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text)
+
+
+def check_exercises(
+    builder: Builder, course: list[Exercise], gpu: machine.Gpu | None, tally: Tally
+) -> None:
+    plan = {}
+    rejected = {}
+    for exercise in course:
+        plan[Subject(exercise, "solution")] = stages_for(gpu)
+        starters = [] if exercise.worked_example else [variants.starter(exercise)]
+        for variant in starters + variants.mistakes(exercise):
+            if variant.needs_nvcc and not nvcc_path():
+                tally.skip(f"{exercise.id} {variant.name}", "it needs nvcc")
+                continue
+            subject = Subject(exercise, variant.name)
+            rejected[subject] = variant
+            with_nvcc = variant.needs_nvcc or variant in starters
+            plan[subject] = stages_for(None) if with_nvcc else ["sim"]
+    write_variants({subject.source: variant.source for subject, variant in rejected.items()})
+
+    for subject, verdict in check_all(builder, plan).items():
+        name = f"{subject.exercise.id} {subject.variant}"
+        if expected := rejected.get(subject):
+            right = verdict.reason == expected.reason and expected.says in verdict.message
+            failure = f"expected {expected.reason} {expected.says!r}; got {summary(verdict)}"
+            tally.record(name, right, f"is rejected: {verdict.reason}", failure)
+        else:
+            passed = verdict.status == "passed"
+            tally.record(name, passed, f"passes on {verdict.device}", summary(verdict))
+
+
+def sanitize(job: tuple[Subject, str]) -> tuple[bool, str]:
+    subject, tool = job
+    leaks = ["--leak-check=full"] * (tool == "memcheck")
+    # The tests check every call's result themselves, and some provoke errors on purpose.
+    flags = [f"--tool={tool}", "--error-exitcode=1", "--report-api-errors=no", *leaks]
+    program = [subject.product("gpu"), "--gtest_filter=-DeliberateFault.*"]
+    with tempfile.TemporaryDirectory() as folder:
+        return machine.output_of("env", "-C", folder, "compute-sanitizer", *flags, *program)
+
+
+def run_sanitizer(
+    builder: Builder, course: list[Exercise], gpu: machine.Gpu | None, tally: Tally
+) -> None:
+    if gpu is None or shutil.which("compute-sanitizer") is None:
+        tally.skip("compute-sanitizer", "it needs a GPU and the full toolkit")
+        return
+    subjects = [Subject(exercise, "solution") for exercise in course]
+    builder.build((subject, "gpu") for subject in subjects)
+    jobs = [(subject, tool) for subject in subjects for tool in SANITIZER_TOOLS]
+    for (subject, tool), (clean, output) in in_parallel("Sanitizing", sanitize, jobs).items():
+        tally.record(f"{subject.exercise.id} {tool}", clean, "is clean", output[-1500:])
+
+
+def selftest(options: Namespace) -> int:
+    parts = options.only or ["exercises", "sanitizer", "units", "tools"]
+    course = load_course()
+    gpu = machine.choose_gpu(options.device)
+    tally = Tally()
+    with exclusive_builder() as builder:
+        if "exercises" in parts:
+            compare_starters(course, tally)
+            check_exercises(builder, course, gpu, tally)
+        if "sanitizer" in parts:
+            run_sanitizer(builder, course, gpu, tally)
+        if "units" in parts or "tools" in parts:
+            builder.build_own("unit_tests", "simulator")
+        if "units" in parts:
+            ctest = ["ctest", "--preset", "sim", "--label-regex", "^unit$"]
+            tally.add_junit("ctest", ctest, "--output-junit")
+    if "tools" in parts:
+        tally.add_junit("pytest", [sys.executable, "-m", "pytest", "-q", "-rs"], "--junitxml")
+    counts = tally.counts
+    console.print(
+        f"{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped"
+    )
+    return 1 if counts["failed"] else 0

@@ -1,0 +1,81 @@
+"""What the student sees in the terminal."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+from workbook.course import Exercise
+from workbook.project import shown
+from workbook.verdict import Verdict
+
+# Compilers' and programs' text is printed as it is, never read as markup.
+console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+COLORS = {"passed": "green", "failed": "red", "unsolved": "yellow", "needs-gpu": "cyan"}
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+LONG_WORK_STEPS = 12
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields a function that takes the steps done and the total. It writes to standard error."""
+    if not sys.stderr.isatty():
+
+        def log(done: int, total: int) -> None:
+            if total >= LONG_WORK_STEPS and done * 4 // total > (done - 1) * 4 // total:
+                print(f"{title}: {done}/{total}", file=sys.stderr, flush=True)
+
+        yield log
+        return
+    columns = (title, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def headline(verdict: Verdict) -> str:
+    if verdict.status == "unsolved":
+        return "unsolved, and correct but not yet fast" if verdict.slow else "unsolved"
+    if verdict.status != "failed":
+        return verdict.status
+    if verdict.slow:
+        return "correct, but not yet fast"
+    return "does not compile" if verdict.reason == "compile-error" else f"failed ({verdict.reason})"
+
+
+def quote_line(file: str, number: int) -> str:
+    try:
+        text = Path(file).read_text(encoding="utf-8-sig", errors="replace").split("\n")[number - 1]
+    except (OSError, IndexError):
+        text = ""
+    return f"{Path(file).name}:{number}  {text.strip()[:200]}"
+
+
+def device_phrase(verdict: Verdict, gpu_name: str) -> str:
+    phrases = {
+        "": "",
+        "sim": "  [simulator]",
+        "gpu": f"  [{gpu_name}; counters from the simulator]",
+    }
+    return phrases[verdict.device]
+
+
+def print_verdict(exercise: Exercise, verdict: Verdict, gpu_name: str, *, alone: bool) -> None:
+    """`alone` adds what is only worth its lines when a single exercise is checked."""
+    console.print(f"{exercise.id}: {headline(verdict)}", style=COLORS[verdict.status], end="")
+    console.print(device_phrase(verdict, gpu_name), style="dim")
+    lines = [quote_line(verdict.file, verdict.line)] if verdict.line > 0 else []
+    lines += verdict.message.splitlines()
+    lines += [f"Called with: {verdict.situation}"] * bool(verdict.situation)
+    lines += [note for note in verdict.notes if alone or note.startswith("Not checked")]
+    if alone and verdict.status == "unsolved":
+        lines.append(f"Edit {shown(exercise.file)}. The lesson is in {exercise.chapter}/README.md.")
+    if verdict.status == "failed" or (alone and verdict.status == "unsolved"):
+        see_it = f"See it: ./workbook explain {exercise.short_name}     " * verdict.slow
+        lines.append(f"{see_it}Stuck: ./workbook hint {exercise.short_name}")
+    for line in lines:
+        console.print("  " + CONTROL_CHARACTERS.sub("", line))

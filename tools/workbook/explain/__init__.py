@@ -1,0 +1,1 @@
+"""Draws the simulator's reports as one self-contained HTML page."""

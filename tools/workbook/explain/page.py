@@ -1,0 +1,79 @@
+"""The page's frame: findings, then each kernel's source and requests, then the timeline."""
+
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from workbook.explain.lanes import draw_request
+from workbook.explain.listing import annotate, cost_label, is_wasteful
+from workbook.explain.timeline import draw_timeline
+
+MOST_LAUNCHES = 12
+MOST_REQUESTS = 8
+
+
+def place(item: Any) -> str:
+    return f"{Path(item['file']).name}:{item['line']}" if item["file"] else ""
+
+
+def render_findings(report: Any) -> str:
+    return "".join(
+        f'<p class="finding"><b>{escape(f["kind"])}</b> {escape(place(f))}<br>'
+        f"{escape(f['message'])}</p>"
+        for f in report["findings"]
+    )
+
+
+def render_request(access: Any) -> str:
+    style = "bad" if is_wasteful(access) else "good"
+    return (
+        f'<figure><figcaption>{escape(place(access))} <span class="{style}">'
+        f"{escape(cost_label(access))}</span></figcaption>"
+        f'<div class="scroll">{draw_request(access)}</div></figure>'
+    )
+
+
+def render_launch(launch: Any, repeats: int, findings: list[Any]) -> str:
+    grid, block = (" x ".join(map(str, launch[key])) for key in ("grid", "block"))
+    first_of = f" (the first of {repeats} launches)" if repeats > 1 else ""
+    worst_first = sorted(launch["accesses"], key=lambda a: a["ideal_cost"] - a["cost"])
+    return (
+        f"<h3>Kernel <code>{escape(launch['kernel'])}</code>{first_of}</h3>"
+        f"<p>{grid} blocks of {block} threads, with {launch['shared_bytes']} bytes of shared "
+        f"memory each.</p>{annotate(launch, findings)}"
+        + "<h4>The costliest request of each line</h4>" * bool(worst_first)
+        + "".join(map(render_request, worst_first[:MOST_REQUESTS]))
+    )
+
+
+def render_run(situation: str, report: Any) -> str:
+    by_kernel: dict[str, list[Any]] = {}
+    for launch in report["launches"]:
+        by_kernel.setdefault(launch["signature"], []).append(launch)
+    parts = [
+        f"<h2>Called with: {escape(situation)}</h2>" * bool(situation),
+        render_findings(report),
+    ]
+    for launches in list(by_kernel.values())[:MOST_LAUNCHES]:
+        parts.append(render_launch(launches[0], len(launches), report["findings"]))
+    if len(by_kernel) > MOST_LAUNCHES:
+        parts.append(f"<p>{len(by_kernel) - MOST_LAUNCHES} more kernels are not shown.</p>")
+    if not by_kernel:
+        parts.append("<p>No kernel ran.</p>")
+    if report["operations"]:
+        parts.append(f"<h3>Streams</h3>{draw_timeline(report['operations'])}")
+    return "\n".join(parts)
+
+
+def render_page(title: str, runs: list[tuple[str, Any]], verdict: str = "") -> str:
+    """`runs` holds each call's description with its report."""
+    style = Path(__file__).with_name("page.css").read_text()
+    return (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{escape(title)}</title><style>{style}</style></head><body>"
+        f"<h1>{escape(title)}</h1><p>Counted by the simulator. Nothing here is a time.</p>"
+        + f'<p class="verdict">{escape(verdict)}</p>' * bool(verdict)
+        + "\n".join(render_run(*run) for run in runs)
+        + "</body></html>\n"
+    )

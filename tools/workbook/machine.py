@@ -1,0 +1,170 @@
+"""What this machine offers: a CUDA Toolkit, a driver, a GPU."""
+
+import ctypes
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from workbook.project import BUILD, UserError, write_atomically
+
+Version = tuple[int, int]
+OLDEST_TOOLKIT = (12, 4)
+OLDEST_CAPABILITY = (7, 5)
+
+
+@dataclass(frozen=True)
+class Problem:
+    cause: str
+    cure: str
+
+
+@dataclass(frozen=True)
+class Toolkit:
+    nvcc: Path
+    version: Version
+
+
+@dataclass(frozen=True)
+class Gpu:
+    name: str
+    capability: Version
+    driver_supports: Version
+
+
+def dotted(version: Version) -> str:
+    return f"{version[0]}.{version[1]}"
+
+
+def output_of(*command: str | Path) -> tuple[bool, str]:
+    try:
+        done = subprocess.run(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=120, check=False
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return False, str(error)
+    return done.returncode == 0, done.stdout.decode(errors="replace")
+
+
+@cache
+def find_toolkit() -> Toolkit | Problem:
+    found = shutil.which(os.environ.get("CUDACXX", "nvcc"))
+    if found is None:
+        cure = f"Install CUDA Toolkit {dotted(OLDEST_TOOLKIT)} or later, if you have an NVIDIA GPU."
+        folder = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda")) / "bin"
+        if (folder / "nvcc").exists():
+            cure = f"One is installed. Add {folder} to your PATH."
+        return Problem("No CUDA Toolkit: nvcc is not on the PATH.", cure)
+    release = re.search(r"release (\d+)\.(\d+)", output_of(found, "--version")[1])
+    if release is None:
+        return Problem(f"{found} does not report a version.", "Install the CUDA Toolkit again.")
+    version = (int(release[1]), int(release[2]))
+    if version < OLDEST_TOOLKIT:
+        return Problem(
+            f"CUDA Toolkit {dotted(version)} is too old.",
+            f"Install {dotted(OLDEST_TOOLKIT)} or later, and put it first on your PATH.",
+        )
+    return Toolkit(Path(found), version)
+
+
+def compile_problem(toolkit: Toolkit) -> Problem | None:
+    """Has nvcc compile an empty kernel."""
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "probe.cu")
+        source.write_text("__global__ void kernel() {}\n")
+        works, output = output_of(toolkit.nvcc, "-std=c++20", "-c", source, "-o", f"{source}.o")
+    if works:
+        return None
+    complaint = next((line for line in output.splitlines() if "error" in line), output).strip()
+    if not re.search(r"unsupported (GNU|clang) version", output):
+        return Problem(f"nvcc cannot compile an empty kernel: {complaint}", "Repair the toolkit.")
+    newest = re.search(r"later than (\d+)", output)
+    compiler = f"g++-{newest[1]}" if newest else "g++-13"
+    return Problem(
+        f"Unsupported host compiler: CUDA {dotted(toolkit.version)} refuses it ({complaint})",
+        f"Install {compiler} and set NVCC_CCBIN={compiler}, or install a newer toolkit.",
+    )
+
+
+@cache
+def working_toolkit() -> Toolkit | Problem:
+    """The toolkit, if it can compile. A success is remembered until a compiler changes."""
+    toolkit = find_toolkit()
+    if isinstance(toolkit, Problem):
+        return toolkit
+    host = shutil.which(os.environ.get("NVCC_CCBIN", "gcc"))
+    key = repr((toolkit, host and Path(host).stat().st_mtime_ns)).encode()
+    memo = BUILD / "nvcc-works"
+    if memo.exists() and memo.read_bytes() == key:
+        return toolkit
+    if problem := compile_problem(toolkit):
+        return problem
+    write_atomically(memo, key)
+    return toolkit
+
+
+@cache
+def find_gpu() -> Gpu | Problem:
+    try:
+        driver = ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return Problem(
+            "No NVIDIA driver.", "If this machine has an NVIDIA GPU, install its driver."
+        )
+    version, device, major, minor = (ctypes.c_int() for _ in range(4))
+    name = ctypes.create_string_buffer(256)
+    capability_attributes = (75, 76)
+    error = (
+        driver.cuInit(0)
+        or driver.cuDriverGetVersion(ctypes.byref(version))
+        or driver.cuDeviceGet(ctypes.byref(device), 0)
+        or driver.cuDeviceGetName(name, len(name), device)
+        or driver.cuDeviceGetAttribute(ctypes.byref(major), capability_attributes[0], device)
+        or driver.cuDeviceGetAttribute(ctypes.byref(minor), capability_attributes[1], device)
+    )
+    if error:
+        return Problem(
+            f"The NVIDIA driver offers no GPU (error {error}).",
+            "See what nvidia-smi says and whether CUDA_VISIBLE_DEVICES hides it. "
+            "After a driver update, reboot.",
+        )
+    supports = (version.value // 1000, version.value % 1000 // 10)
+    return Gpu(name.value.decode(), (major.value, minor.value), supports)
+
+
+def mismatch(gpu: Gpu, toolkit: Toolkit | Problem) -> Problem | None:
+    if gpu.capability < OLDEST_CAPABILITY:
+        return Problem(
+            f"{gpu.name} has compute capability {dotted(gpu.capability)}.",
+            f"Use a GPU with {dotted(OLDEST_CAPABILITY)} or later, or the simulator.",
+        )
+    # Within a major version, a driver runs the machine code of newer toolkits.
+    if isinstance(toolkit, Toolkit) and gpu.driver_supports[0] < toolkit.version[0]:
+        return Problem(
+            f"The driver is older than the toolkit: it supports CUDA "
+            f"{dotted(gpu.driver_supports)}, and nvcc is {dotted(toolkit.version)}.",
+            f"Update the driver, or install a CUDA {gpu.driver_supports[0]} toolkit.",
+        )
+    return None
+
+
+def usable_gpu() -> Gpu | Problem:
+    gpu = find_gpu()
+    if isinstance(gpu, Problem):
+        return gpu
+    toolkit = working_toolkit()
+    return toolkit if isinstance(toolkit, Problem) else mismatch(gpu, toolkit) or gpu
+
+
+def choose_gpu(device: str) -> Gpu | None:
+    """The GPU to use for `--device`. None means the simulator alone."""
+    if device == "sim":
+        return None
+    gpu = usable_gpu()
+    if isinstance(gpu, Problem) and device == "gpu":
+        raise UserError(f"This needs a usable GPU. {gpu.cause} {gpu.cure}")
+    return gpu if isinstance(gpu, Gpu) else None

@@ -1,0 +1,68 @@
+"""The student's progress, kept in .workbook/progress.json."""
+
+import json
+import sys
+import time
+from typing import Any
+
+from workbook.build import digest
+from workbook.course import Exercise
+from workbook.project import STATE, UserError, locked, shown, write_atomically
+from workbook.verdict import Status
+
+VERSION = 1
+FILE = STATE / "progress.json"
+
+Entries = dict[str, dict[str, Any]]
+
+
+def is_well_formed(stored: Any) -> bool:
+    entries = stored.get("exercises") if isinstance(stored, dict) else None
+    return isinstance(entries, dict) and all(isinstance(e, dict) for e in entries.values())
+
+
+def read() -> Entries:
+    """The caller holds the lock."""
+    try:
+        stored = json.loads(FILE.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except ValueError:
+        stored = None
+    if isinstance(stored, dict) and stored.get("version", VERSION) != VERSION:
+        raise UserError(
+            f"{shown(FILE)} has format version {stored['version']}, and this workbook reads "
+            f"version {VERSION}. Update the workbook."
+        )
+    if is_well_formed(stored):
+        entries: Entries = stored["exercises"]
+        return entries
+    kept = FILE.replace(FILE.with_name(f"progress.damaged-{time.time_ns()}.json"))
+    print(
+        f"Your progress file is damaged, and is kept as {shown(kept)}. Your code is untouched: "
+        "`./workbook check` finds your progress again.",
+        file=sys.stderr,
+    )
+    return {}
+
+
+def load() -> Entries:
+    with locked("progress"):
+        return read()
+
+
+def update(changes: Entries) -> None:
+    """Merges fields into exercises' entries."""
+    with locked("progress"):
+        entries = read()
+        for exercise_id, fields in changes.items():
+            entries.setdefault(exercise_id, {}).update(fields)
+        stored = {"version": VERSION, "exercises": entries}
+        write_atomically(FILE, json.dumps(stored, indent=2).encode())
+
+
+def checked_status(entries: Entries, exercise: Exercise) -> Status | None:
+    """The last check's status, unless the file has changed since."""
+    entry = entries.get(exercise.id, {})
+    status: Status | None = entry.get("status")
+    return status if entry.get("digest") == digest(exercise.file) else None

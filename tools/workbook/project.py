@@ -1,0 +1,49 @@
+"""Where things are, and how files are changed safely."""
+
+import fcntl
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build"
+STATE = ROOT / ".workbook"  # The student's progress and backups. It outlives build/.
+
+
+class UserError(Exception):
+    """Something that the user can put right. Its message names the cause."""
+
+
+def shown(path: Path | str) -> str:
+    """A path as it is printed: from the project's root, if it is inside."""
+    path = Path(os.path.normpath(path))
+    return str(path.relative_to(ROOT) if path.is_relative_to(ROOT) else path)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """After a crash or on a full disk, `path` holds either the old content or the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(name: str) -> Iterator[int]:
+    """Lets one command at a time through. Yields the lock's descriptor."""
+    STATE.mkdir(exist_ok=True)
+    with (STATE / f"{name}.lock").open("w") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            print("Waiting for another workbook command to finish...", file=sys.stderr)
+            fcntl.flock(file, fcntl.LOCK_EX)
+        yield file.fileno()

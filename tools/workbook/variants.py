@@ -1,0 +1,75 @@
+"""Derives an exercise's starter and typical mistakes from its solution."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from workbook.course import Exercise, read_toml
+from workbook.project import UserError
+
+REGION = re.compile(r"^ *// BEGIN (\w+)\n(.*?)^ *// END \1\n", re.MULTILINE | re.DOTALL)
+INTRO = re.compile(r"\A(//.*\n)+")
+COMMENT_OR_STRING = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Variant:
+    """Code that the check must reject, and how."""
+
+    name: str
+    source: str
+    reason: str
+    says: str = ""
+    needs_nvcc: bool = False
+
+
+def read_edits(exercise: Exercise) -> dict[str, Any]:
+    return read_toml(exercise.solution.parent / "edits" / f"{exercise.name}.toml")
+
+
+def marked_solution(exercise: Exercise) -> str:
+    return exercise.solution.read_text(encoding="utf-8-sig")
+
+
+def solution_text(exercise: Exercise) -> str:
+    return REGION.sub(r"\2", marked_solution(exercise))
+
+
+def starter(exercise: Exercise) -> Variant:
+    if exercise.worked_example:
+        return Variant("starter", solution_text(exercise), reason="")
+    edits = read_edits(exercise)["starter"]
+    source = marked_solution(exercise)
+    if {match[1] for match in REGION.finditer(source)} != set(edits["regions"]):
+        raise UserError(f"{exercise.id}: the solution's regions are not those in its edits file")
+    source = REGION.sub(lambda match: edits["regions"][match[1]], source)
+    return Variant("starter", INTRO.sub(lambda _: edits["intro"], source), edits["reason"])
+
+
+def mistakes(exercise: Exercise) -> list[Variant]:
+    found = []
+    for entry in read_edits(exercise)["mistake"]:
+        source = solution_text(exercise)
+        for old, new in entry["edits"]:
+            if source.count(old) != 1:
+                raise UserError(
+                    f"{exercise.id}, mistake {entry['name']}: "
+                    f"{old!r} is in the solution {source.count(old)} times, not once"
+                )
+            source = source.replace(old, new)
+        needs_nvcc = entry.get("needs") == "nvcc"
+        says = entry.get("says", "")
+        found.append(Variant(entry["name"], source, entry["reason"], says, needs_nvcc))
+    return found
+
+
+def code_only(source: str) -> str:
+    return "".join(COMMENT_OR_STRING.sub(lambda match: match[1] or "", source).split())
+
+
+def is_untouched(exercise: Exercise) -> bool:
+    """Whether the student's file is still the starter, apart from comments and layout."""
+    if not exercise.file.is_file():
+        return False
+    text = exercise.file.read_text(encoding="utf-8-sig", errors="replace")
+    return code_only(text) == code_only(starter(exercise).source)

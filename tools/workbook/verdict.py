@@ -1,0 +1,19 @@
+"""What a check says about one exercise."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Status = Literal["passed", "failed", "unsolved", "needs-gpu"]
+
+
+@dataclass
+class Verdict:
+    status: Status
+    reason: str = ""  # Such as "race" or "wrong-result". docs/commands.md lists them.
+    message: str = ""
+    file: str = ""
+    line: int = 0
+    situation: str = ""  # The arguments of the call that went wrong.
+    slow: bool = False  # The results were right.
+    device: str = ""  # "sim" or "gpu". Empty if nothing was run.
+    notes: list[str] = field(default_factory=list)
