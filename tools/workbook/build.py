@@ -67,7 +67,7 @@ class Builder:
 
     def build(self, jobs: Iterable[Job]) -> dict[Job, str]:
         """Builds as much as it can. Returns the compiler's output for each job that failed."""
-        failed = {}
+        failed: dict[Job, str] = {}
         jobs = list(jobs)
         for preset in sorted({preset_for(kind) for _, kind in jobs}, reverse=True):
             group = [job for job in jobs if preset_for(job[1]) == preset]

@@ -100,7 +100,7 @@ def select(course: list[Exercise], query: str | None) -> list[Exercise]:
 
 
 def nearest(course: list[Exercise], wanted: str) -> str:
-    meanings = {}
+    meanings: dict[str, str] = {}
     for e in course:
         meanings |= dict.fromkeys((e.id, e.name, e.short_name), e.id)
         meanings |= dict.fromkeys((e.chapter, re.sub(r"^\d+_", "", e.chapter)), e.chapter)

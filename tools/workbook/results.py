@@ -32,7 +32,7 @@ def ratios(measured: dict[str, Any]) -> dict[str, float]:
 
 
 def contest_title(contest: Any) -> str:
-    return str(contest["contest"]) + " (shrunk to fit this machine)" * contest["shrunk"]
+    return str(contest["contest"] + " (shrunk to fit this machine)" * contest["shrunk"])
 
 
 def table_rows(contest: Any) -> list[tuple[str, ...]]:

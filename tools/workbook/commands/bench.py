@@ -19,7 +19,7 @@ from workbook.project import BUILD, UserError, shown
 BENCH_SECONDS = 600
 
 
-def is_timeable(exercises: list[Exercise], gpu: machine.Gpu) -> set[Exercise]:
+def right_answers(exercises: list[Exercise], gpu: machine.Gpu) -> set[Exercise]:
     """The student's answers that are right. Being slow is no reason to leave one out."""
     verdicts = {e: check_exercises([e], gpu)[e] for e in exercises}
     right = {e for e, verdict in verdicts.items() if verdict.status == "passed" or verdict.slow}
@@ -81,7 +81,7 @@ def bench(options: Namespace) -> int:
             f"Our measurements are in {shown(results.FOLDER / 'README.md')}."
         )
 
-    yours = set() if options.solutions else is_timeable(exercises, gpu)
+    yours = set() if options.solutions else right_answers(exercises, gpu)
     subjects = [Subject(e, "student" if e in yours else "solution") for e in exercises]
     with exclusive_builder() as builder:
         about, measured, missing = measure(builder, subjects)

@@ -120,7 +120,7 @@ def sanitize(job: tuple[Subject, str]) -> tuple[bool, str]:
     leaks = ["--leak-check=full"] * (tool == "memcheck")
     # The tests check every call's result themselves, and some provoke errors on purpose.
     flags = [f"--tool={tool}", "--error-exitcode=1", "--report-api-errors=no", *leaks]
-    program = [subject.product("gpu"), "--gtest_filter=-DeliberateFault.*"]
+    program = [str(subject.product("gpu")), "--gtest_filter=-DeliberateFault.*"]
     with tempfile.TemporaryDirectory() as folder:
         return machine.output_of("env", "-C", folder, "compute-sanitizer", *flags, *program)
 

@@ -31,7 +31,7 @@ def compile_program(source: Path, program: Path, options: Namespace) -> Any:
     flags = [f"-I{folder}" for folder in options.includes] + [f"-D{d}" for d in options.defines]
     with exclusive_builder() as builder:
         builder.build_own("simulator")
-    command = [COMPILER, source, "-o", program, *flags, *["--debug"] * options.gdb]
+    command = [str(COMPILER), str(source), "-o", str(program), *flags, *["--debug"] * options.gdb]
     done = subprocess.run(command, capture_output=True, check=False)
     if done.returncode == 0:
         return None

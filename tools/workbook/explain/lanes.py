@@ -82,6 +82,7 @@ def draw_banks(active: dict[int, int], size: int, conflict: bool) -> tuple[list[
 def draw_request(access: Any) -> str:
     offsets = access["worst_offsets"]
     active = {lane: offset for lane, offset in enumerate(offsets) if offset >= 0}
+    memory: list[str]
     if access["space"] == "constant" or not active:
         memory, height = [], LANE_BOTTOM + 4
     elif access["space"] == "shared":
