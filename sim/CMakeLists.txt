@@ -18,6 +18,11 @@ foreach(header cuda.h cuda_runtime_api.h cuda_profiler_api.h device_launch_param
                vector_types.h vector_functions.h math_functions.h)
   file(CONFIGURE OUTPUT include/${header} CONTENT "#include <cuda_runtime.h>\n")
 endforeach()
+foreach(header reduce.h scan.h memcpy_async.h)
+  file(CONFIGURE OUTPUT include/cooperative_groups/${header} CONTENT "#include <cooperative_groups.h>\n")
+endforeach()
+file(CONFIGURE OUTPUT include/cuda_pipeline_primitives.h CONTENT "#include <cuda_pipeline.h>\n")
+file(CONFIGURE OUTPUT include/nvToolsExt.h CONTENT "#include <nvtx3/nvToolsExt.h>\n")
 # Where a toolkit lies in the compiler's own search path, these keep its headers out.
 foreach(header cublas.h cublas_v2.h cublasLt.h cudnn.h cufft.h curand.h curand_kernel.h cusparse.h
                cusolverDn.h nccl.h npp.h nvml.h nvrtc.h cub/cub.cuh thrust/device_vector.h

@@ -1,0 +1,11 @@
+# The tests that compile and run CUDA programs from this folder are in tools/tests.
+
+workbook_unit_test(rewriter rewriter_test.cpp)
+target_link_libraries(rewriter_tests PRIVATE cusim_rewriter)
+
+# With clang: cmake --build BUILD --target rewriter_fuzzer. docs/contributing.md says how to run it.
+if(CUSIM_COMPILER_IS_CLANG)
+  add_executable(rewriter_fuzzer EXCLUDE_FROM_ALL rewriter_fuzzer.cpp ${rewriter_sources})
+  target_link_libraries(rewriter_fuzzer PRIVATE cusim_options -fsanitize=fuzzer,address,undefined)
+  target_compile_options(rewriter_fuzzer PRIVATE -O1 -g -fsanitize=fuzzer,address,undefined)
+endif()

@@ -13,8 +13,12 @@ __global__ void horner(int count, const float* x, float* y, int n) {
   if (i >= n) return;
   const float value = x[i];
   float sum = 0;
-  // k is the same in all lanes. Lanes that read different addresses would be served one by one.
-  for (int k = count - 1; k >= 0; --k) sum = sum * value + coefficients[k];
+  // Unrolled, each k is known when compiling, and the coefficient becomes an operand of the
+  // multiplication. With a k known only at run time, each would need a slow load of its own.
+#pragma unroll
+  for (int k = kMaxCoefficients - 1; k >= 0; --k) {
+    if (k < count) sum = sum * value + coefficients[k];
+  }
   y[i] = sum;
 }
 

@@ -12,7 +12,7 @@ from workbook.project import ROOT, UserError, shown, write_atomically
 
 VERSION = 1
 FOLDER = ROOT / "docs" / "results"
-COLUMNS = ("Version", "Role", "Median ms", "Quartiles", "GB/s", "Solution's time / this")
+COLUMNS = ("Version", "Role", "Median ms", "Quartiles", "GB/s", "Speed")
 
 
 def median_of(contest: Any, field: str, value: str) -> float | None:
@@ -45,7 +45,7 @@ def table_rows(contest: Any) -> list[tuple[str, ...]]:
         median = entry["median_ms"]
         quartiles = "{:.3f} to {:.3f}".format(*entry["quartiles_ms"])
         rate = f"{contest['bytes'] / median / 1e6:.0f}"
-        relative = f"{solution / median:.3g}" if solution else ""
+        relative = f"{solution / median:.3g}x" if solution else ""
         rows.append((entry["name"], entry["role"], f"{median:.3f}", quartiles, rate, relative))
     return rows
 
@@ -107,7 +107,8 @@ def markdown_table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> list
 def render_page(folder: Path) -> str:
     lines = [
         "# Results\n",
-        "`./workbook bench --solutions` writes this page, by [this method](../benchmarks.md).\n",
+        "`./workbook bench --solutions` writes this page, by [this method](../benchmarks.md).",
+        "Speed is relative to the solution.\n",
     ]
     for path in sorted(folder.glob("*.json")):
         stored = load(path)

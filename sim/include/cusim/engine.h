@@ -92,11 +92,20 @@ void leave_loop() noexcept;
 /// Returns how many threads voted true.
 CUSIM_DISTINCT int sync_block(bool vote) noexcept;
 CUSIM_DISTINCT void sync_grid() noexcept;
+bool is_cooperative_launch() noexcept;
 
 enum class WarpOperation { sync, shuffle, ballot, match, converge };
 /// Waits for the lanes of `mask`. `source` is the lane that a shuffle reads.
 CUSIM_DISTINCT uint64_t meet_warp(WarpOperation operation, unsigned mask, uint64_t value,
                                   int source) noexcept;
+
+/// Copies each lane's `own` bytes, in lane order, into every lane's `all`.
+CUSIM_DISTINCT void gather_warp(const void* own, size_t bytes, void* all) noexcept;
+void check_matrix_alignment(const void* memory, size_t stride_bytes) noexcept;
+
+void start_copy(void* to, const void* from, size_t bytes, size_t zero_fill) noexcept;
+void commit_copies() noexcept;
+void await_copies(size_t newest_batches) noexcept;
 
 void fence(bool device_wide) noexcept;
 enum class AtomicKind {

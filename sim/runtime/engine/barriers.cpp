@@ -144,6 +144,8 @@ void sync_grid() noexcept {
   wait_in(&Warp::at_grid_barrier);
 }
 
+bool is_cooperative_launch() noexcept { return running != nullptr && grid->shape.cooperative; }
+
 void reach_kernel_end() noexcept {
   running->meeting.pc = CUSIM_CALLER;
   running->warp->reached_end |= lane_bit(running->lane);

@@ -32,6 +32,9 @@ CUSIM_HOT bool access_cell(const Thread& thread, const Site& site, ShadowPage& p
   const Stamp stamp(now, thread.rank, site);
   const Stamp write = page.get(kLastWrite, offset);
   if (!surely_ordered(write, thread)) check_closely(write, site, address, page.cell_bytes());
+  if (!writes(use) && grid->has_async_copies && write.site().starts_copies) [[unlikely]] {
+    report_early_read(write, site, address);
+  }
   if constexpr (writes(use)) {
     for (const Slot slot : {kFirstRead, kLastRead}) {
       const Stamp read = page.get(slot, offset);

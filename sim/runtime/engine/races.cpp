@@ -19,6 +19,8 @@ constexpr const char* kBetweenBlocks =
     "Blocks run in any order, or at once. Use an atomic, or a second launch.";
 constexpr const char* kBetweenStreams =
     "The two are in different streams, and no event or synchronization orders them.";
+constexpr const char* kBeforeArrival =
+    "That is an asynchronous copy, and its thread has not committed it and waited for it.";
 constexpr const char* kWithHost = "The host has not waited for that work to finish.";
 
 const char* verb(Use use) {
@@ -111,6 +113,11 @@ void check_closely(Stamp earlier, const Site& site, uintptr_t address, size_t by
   } else if (first_occurrence("race", site.pc, earlier.site().pc)) {
     report_race(party_of(*running, site.pc), site, earlier, *site.region, address, missing);
   }
+}
+
+void report_early_read(Stamp copy, const Site& site, uintptr_t address) {
+  if (!first_occurrence("race", site.pc, copy.site().pc)) return;
+  report_race(party_of(*running, site.pc), site, copy, *site.region, address, kBeforeArrival);
 }
 
 void judge_overwrites(Thread& thread) {

@@ -18,6 +18,9 @@ CUSIM_HOT bool surely_ordered(Stamp earlier, const Thread& thread) {
 /// Reports a race unless something orders `earlier` before the running thread's access.
 void check_closely(Stamp earlier, const Site& site, uintptr_t address, size_t bytes);
 
+/// For a read of a cell whose asynchronous copy nobody has waited for.
+void report_early_read(Stamp copy, const Site& site, uintptr_t address);
+
 void judge_overwrites(Thread& thread);
 /// To be called once the thread's latest store has certainly happened.
 inline void settle_overwrites(Thread& thread) {

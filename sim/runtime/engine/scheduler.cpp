@@ -128,6 +128,7 @@ void start_block(Block& block, uint64_t id) {
   block.acquired = nullptr;
   for (Thread& thread : block.threads) {
     thread.polling = {};
+    thread.copies.clear();
     thread.acquired = nullptr;
     thread.warp->live |= lane_bit(thread.lane);
   }

@@ -27,6 +27,8 @@ struct Site {
   Use use = Use::read;
   /// A plain read that prepares an atomic, as the first line of a compare-and-swap loop does.
   bool peeks = false;
+  /// Its writes are asynchronous copies, which the wait for them overwrites with its own stamp.
+  bool starts_copies = false;
   uint16_t id = 0;
 
   // The memory that it touched last. Valid for one launch.

@@ -68,6 +68,14 @@ struct Overwrite {
   const char* advice;
 };
 
+struct PendingCopy {
+  void* to;
+  size_t bytes;
+  uintptr_t pc;
+  uint64_t batch;
+  std::array<char, 16> data{};
+};
+
 struct Thread {
   uint3 index{};
   unsigned rank = 0;  ///< Within the block.
@@ -85,6 +93,9 @@ struct Thread {
   Fences fences;
   const Knowledge* acquired = nullptr;
   std::vector<Overwrite> overwrites;
+  std::vector<PendingCopy> copies;
+  uint64_t committed_batches = 0;
+  const void* offered = nullptr;  ///< Its part in gather_warp.
 
   /// Whether `address` is one of its local variables, which are not observed.
   bool owns(uintptr_t address) const { return address - stack < kStackBytes; }
@@ -177,6 +188,7 @@ struct Grid {
   Tick barrier = 0;       ///< When it last passed a grid-wide barrier.
   uint64_t progress = 0;  ///< Rises with anything that could end another thread's wait.
   cudaError_t error = cudaSuccess;
+  bool has_async_copies = false;
   std::vector<Region*> shared{};
   std::vector<UnwrittenRead> unwritten_reads{};
   Handoffs handoffs{};

@@ -98,7 +98,11 @@ uint64_t meet_warp(WarpOperation operation, unsigned mask, uint64_t value, int s
            {party});
     abort_kernel(cudaErrorLaunchFailure);
   }
-  thread.meeting = {pc, operation, mask, source, value};
+  return meet_at(thread, {pc, operation, mask, source, value});
+}
+
+uint64_t meet_at(Thread& thread, const Meeting& meeting) {
+  thread.meeting = meeting;
   wait_in(&Warp::meeting);
   return thread.meeting.result;
 }

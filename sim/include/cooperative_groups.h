@@ -1,0 +1,218 @@
+/// @file
+/// Cooperative groups: the grid, the block, and tiles of up to a warp.
+#pragma once
+
+#include <cuda_runtime.h>
+
+namespace cooperative_groups {
+
+/// Any group within a block: all of it, or some lanes of one warp.
+class thread_group {
+ public:
+  CUSIM_INLINE explicit thread_group(unsigned lanes = 0) : lanes_(lanes) {}
+
+  CUSIM_INLINE void sync() const { lanes_ == 0 ? __syncthreads() : __syncwarp(lanes_); }
+  CUSIM_INLINE unsigned size() const {
+    return lanes_ == 0 ? blockDim.x * blockDim.y * blockDim.z : __popc(lanes_);
+  }
+  CUSIM_INLINE unsigned num_threads() const { return size(); }
+  CUSIM_INLINE unsigned thread_rank() const {
+    return lanes_ == 0 ? cusim::thread_rank() : __popc(lanes_ & ((1u << cusim::lane()) - 1));
+  }
+  /// Not part of CUDA. 0 stands for the whole block.
+  CUSIM_INLINE unsigned lanes() const { return lanes_; }
+
+ private:
+  unsigned lanes_;
+};
+
+class thread_block : public thread_group {
+ public:
+  CUSIM_INLINE static dim3 group_index() { return blockIdx; }
+  CUSIM_INLINE static dim3 thread_index() { return threadIdx; }
+  CUSIM_INLINE static dim3 dim_threads() { return blockDim; }
+  CUSIM_INLINE static dim3 group_dim() { return blockDim; }
+};
+
+class grid_group {
+ public:
+  using Count = unsigned long long;
+
+  CUSIM_INLINE bool is_valid() const { return cusim::is_cooperative_launch(); }
+  CUSIM_INLINE void sync() const { cusim::sync_grid(); }
+  CUSIM_INLINE static dim3 block_index() { return blockIdx; }
+  CUSIM_INLINE static dim3 dim_blocks() { return gridDim; }
+  CUSIM_INLINE static dim3 group_dim() { return gridDim; }
+  CUSIM_INLINE static Count num_blocks() { return Count(gridDim.x) * gridDim.y * gridDim.z; }
+  CUSIM_INLINE static Count block_rank() {
+    return (Count(blockIdx.z) * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  }
+  CUSIM_INLINE static Count size() { return num_blocks() * thread_block().size(); }
+  CUSIM_INLINE static Count num_threads() { return size(); }
+  CUSIM_INLINE static Count thread_rank() {
+    return block_rank() * thread_block().size() + cusim::thread_rank();
+  }
+};
+
+/// Some lanes of one warp. Its functions take and return ranks, not lanes.
+class coalesced_group : public thread_group {
+ public:
+  CUSIM_INLINE explicit coalesced_group(unsigned mask, unsigned rank = 0, unsigned siblings = 1)
+      : thread_group(mask), rank_(rank), siblings_(siblings) {}
+
+  CUSIM_INLINE unsigned meta_group_rank() const { return rank_; }
+  CUSIM_INLINE unsigned meta_group_size() const { return siblings_; }
+
+  template <typename T>
+  CUSIM_INLINE T shfl(T value, unsigned rank) const {
+    for (size_t at = 0; at < sizeof(T); at += sizeof(uint64_t)) {
+      const size_t bytes = min(sizeof(T) - at, sizeof(uint64_t));
+      uint64_t part = 0;
+      __builtin_memcpy(&part, (char*)&value + at, bytes);
+      part = cusim::shuffle(lanes(), part, lane_of(rank % size()));
+      __builtin_memcpy((char*)&value + at, &part, bytes);
+    }
+    return value;
+  }
+  template <typename T>
+  CUSIM_INLINE T shfl_down(T value, unsigned delta) const {
+    return shfl_or_own(value, thread_rank() + delta);
+  }
+  template <typename T>
+  CUSIM_INLINE T shfl_up(T value, unsigned delta) const {
+    return shfl_or_own(value, thread_rank() - delta);
+  }
+  template <typename T>
+  CUSIM_INLINE T shfl_xor(T value, unsigned flip) const {
+    return shfl_or_own(value, thread_rank() ^ flip);
+  }
+
+  CUSIM_INLINE int any(int vote) const { return __any_sync(lanes(), vote); }
+  CUSIM_INLINE int all(int vote) const { return __all_sync(lanes(), vote); }
+  CUSIM_INLINE unsigned ballot(int vote) const { return to_ranks(__ballot_sync(lanes(), vote)); }
+  template <typename T>
+  CUSIM_INLINE unsigned match_any(T value) const {
+    return to_ranks(__match_any_sync(lanes(), value));
+  }
+  template <typename T>
+  CUSIM_INLINE unsigned match_all(T value, int& all_equal) const {
+    return to_ranks(__match_all_sync(lanes(), value, &all_equal));
+  }
+
+ private:
+  template <typename T>
+  CUSIM_INLINE T shfl_or_own(T value, unsigned rank) const {
+    return shfl(value, rank < size() ? rank : thread_rank());
+  }
+  CUSIM_INLINE int lane_of(unsigned rank) const {
+    unsigned rest = lanes();
+    while (rank-- > 0) rest &= rest - 1;
+    return __ffs(rest) - 1;
+  }
+  CUSIM_INLINE unsigned to_ranks(unsigned mask) const {
+    unsigned ranks = 0;
+    for (unsigned rank = 0; rank < size(); ++rank) ranks |= (mask >> lane_of(rank) & 1) << rank;
+    return ranks;
+  }
+
+  unsigned rank_;
+  unsigned siblings_;
+};
+
+CUSIM_INLINE thread_block this_thread_block() { return {}; }
+CUSIM_INLINE grid_group this_grid() { return {}; }
+CUSIM_INLINE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
+
+CUSIM_INLINE coalesced_group tiled_partition(const thread_group& parent, unsigned size) {
+  assert(size >= 1 && size <= 32 && "the simulator supports tiles of at most 32 threads");
+  const unsigned tile = parent.thread_rank() / size;
+  // A block's tiles lie side by side in each warp. A smaller group's skip the lanes that it lacks.
+  unsigned rest = parent.lanes() == 0 ? ~0u : parent.lanes();
+  const unsigned first = tile * size % warpSize;
+  unsigned mask = 0;
+  for (unsigned rank = 0; rank < first + size; ++rank, rest &= rest - 1) {
+    if (rank >= first) mask |= rest & -rest;
+  }
+  return coalesced_group(mask, tile, (parent.size() + size - 1) / size);
+}
+
+template <unsigned kSize, typename Parent = void>
+class thread_block_tile : public coalesced_group {
+  static_assert(kSize <= 32, "the simulator does not support tiles of more than 32 threads");
+
+ public:
+  CUSIM_INLINE thread_block_tile(const coalesced_group& tile) : coalesced_group(tile) {}
+  static constexpr unsigned size() { return kSize; }
+  static constexpr unsigned num_threads() { return kSize; }
+};
+
+template <unsigned kSize>
+CUSIM_INLINE thread_block_tile<kSize> tiled_partition(const thread_group& parent) {
+  return tiled_partition(parent, kSize);
+}
+CUSIM_INLINE thread_block_tile<1> this_thread() { return tiled_partition<1>(this_thread_block()); }
+
+template <typename Label>
+CUSIM_INLINE coalesced_group labeled_partition(const coalesced_group& parent, Label label) {
+  return coalesced_group(__match_any_sync(parent.lanes(), label));
+}
+CUSIM_INLINE coalesced_group binary_partition(const coalesced_group& parent, bool side) {
+  return labeled_partition(parent, side);
+}
+
+template <typename Group>
+CUSIM_INLINE void sync(const Group& group) {
+  group.sync();
+}
+
+#define CUSIM_COMBINER(name, result)                             \
+  template <typename T>                                          \
+  struct name {                                                  \
+    CUSIM_INLINE T operator()(T a, T b) const { return result; } \
+  };
+CUSIM_COMBINER(plus, a + b)
+CUSIM_COMBINER(less, a < b ? a : b)
+CUSIM_COMBINER(greater, a < b ? b : a)
+CUSIM_COMBINER(bit_and, (a & b))
+CUSIM_COMBINER(bit_or, a | b)
+CUSIM_COMBINER(bit_xor, a ^ b)
+#undef CUSIM_COMBINER
+
+template <typename T, typename Combine = plus<T>>
+CUSIM_INLINE T inclusive_scan(const coalesced_group& group, T value, Combine combine = {}) {
+  for (unsigned delta = 1; delta < group.size(); delta *= 2) {
+    const T earlier = group.shfl_up(value, delta);
+    if (group.thread_rank() >= delta) value = combine(earlier, value);
+  }
+  return value;
+}
+
+template <typename T, typename Combine = plus<T>>
+CUSIM_INLINE T exclusive_scan(const coalesced_group& group, T value, Combine combine = {}) {
+  const T earlier = group.shfl_up(inclusive_scan(group, value, combine), 1);
+  return group.thread_rank() == 0 ? T{} : earlier;
+}
+
+template <typename T, typename Combine>
+CUSIM_INLINE T reduce(const coalesced_group& group, T value, Combine combine) {
+  return group.shfl(inclusive_scan(group, value, combine), group.size() - 1);
+}
+
+/// The group's threads share a copy, which `wait` completes.
+template <typename T>
+CUSIM_INLINE void memcpy_async(const thread_group& group, T* to, const T* from, size_t bytes) {
+  const size_t word = size_t{1} << __builtin_ctzl(size_t(to) | size_t(from) | bytes | 16);
+  for (size_t at = group.thread_rank() * word; at < bytes; at += group.size() * word) {
+    cusim::start_copy((char*)to + at, (const char*)from + at, word, 0);
+  }
+  cusim::commit_copies();
+}
+
+template <unsigned kNewest>
+CUSIM_INLINE void wait_prior(const thread_group& group) {
+  cusim::await_copies(kNewest);
+  group.sync();
+}
+CUSIM_INLINE void wait(const thread_group& group) { wait_prior<0>(group); }
+
+}  // namespace cooperative_groups

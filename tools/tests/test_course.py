@@ -1,0 +1,55 @@
+"""Finding exercises, and what every exercise must have."""
+
+import re
+
+import pytest
+
+from workbook.course import load_course, select
+from workbook.project import ROOT, UserError
+from workbook.variants import mistakes
+
+COURSE = load_course()
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["02_memory/06_bank_conflicts", "./02_memory/06_bank_conflicts.cu", "BANK", "memory/06"],
+)
+def test_an_exercise_has_many_names(query):
+    assert [e.id for e in select(COURSE, query)] == ["02_memory/06_bank_conflicts"]
+
+
+@pytest.mark.parametrize("query", ["02_memory", "02_memory/", "memory", "02"])
+def test_a_chapter_has_many_names(query):
+    assert select(COURSE, query) == [e for e in COURSE if e.chapter == "02_memory"]
+
+
+def test_an_ambiguous_name_lists_its_meanings():
+    with pytest.raises(UserError, match=r"05_vector_add.*03_vector_loads"):
+        select(COURSE, "vector")
+
+
+def test_manifests_list_exactly_the_tested_exercises():
+    tests = ROOT.glob("[0-9][0-9]_*/tests/[0-9]*.cpp")
+    assert sorted(f"{p.parents[1].name}/{p.stem}" for p in tests) == [e.id for e in COURSE]
+
+
+@pytest.mark.parametrize("exercise", COURSE, ids=lambda e: e.id)
+def test_is_complete(exercise):
+    assert 2 <= len(exercise.hints) <= 3
+    assert len(mistakes(exercise)) >= 2
+    assert select(COURSE, exercise.short_name) == [exercise]
+    lesson = (ROOT / exercise.chapter / "README.md").read_text()
+    section = re.search(rf"^## {exercise.name}:.*?(?=^## |\Z)", lesson, re.MULTILINE | re.DOTALL)[0]
+    assert re.findall(r"^\*\*([A-Za-z ]+)\.?\*\*", section, re.MULTILINE) == [
+        "Task",
+        "The check",
+        "Predict",
+        "Think",
+    ]
+
+
+def test_links_in_the_documents_lead_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("[0-9]*/README.md"), *ROOT.glob("docs/**/*.md")]:
+        for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text()):
+            assert (page.parent / target).exists(), (page, target)

@@ -1,0 +1,52 @@
+"""Storing benchmark results."""
+
+import json
+
+import pytest
+
+from workbook import results
+from workbook.project import UserError
+
+ABOUT = {"gpu": "Test GPU 8GB", "libraries": {"cuda": "13.0"}}
+
+
+def contest(target, solution, shrunk=False):
+    def timed(name, role, ms):
+        return {"name": name, "role": role, "median_ms": ms, "quartiles_ms": [ms, ms]}
+
+    wrong = {"name": "solution", "role": "solution", "error": "out[0] is NaN"}
+    ours = timed("solution", "solution", solution) if solution else wrong
+    contestants = [timed("yours", "yours", 9.0), ours, timed("lib", "library", 1.0)]
+    fields = {
+        "contest": "c",
+        "bytes": 10**9,
+        "shrunk": shrunk,
+        "target": target,
+        "reference": "lib",
+    }
+    return [fields | {"contestants": contestants}]
+
+
+def test_a_run_replaces_only_what_it_measured(tmp_path):
+    results.record(ABOUT, {"c/a": contest("a", 2.0), "c/b": contest("b", 4.0)}, tmp_path)
+    path = results.record(ABOUT, {"c/a": contest("a", 1.25)}, tmp_path)
+    assert json.loads(path.read_text())["ratios"] == {"a": 0.8, "b": 0.25}
+    assert "yours" not in path.read_text()
+    assert "| `a` | 0.800 |" in (tmp_path / "README.md").read_text()
+    assert (tmp_path / "test-gpu-8gb.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_wrong_or_shrunk_run_has_no_ratio():
+    assert results.ratios({"a": contest("a", None), "b": contest("b", 1.0, shrunk=True)}) == {}
+
+
+def test_an_unknown_version_is_not_overwritten(tmp_path):
+    path = tmp_path / "test-gpu-8gb.json"
+    path.write_text('{"version": 2}')
+    with pytest.raises(UserError, match="newer"):
+        results.record(ABOUT, {"c/a": contest("a", 1.0)}, tmp_path)
+    assert path.read_text() == '{"version": 2}'
+
+
+def test_the_published_page_is_made_from_the_published_results():
+    assert (results.FOLDER / "README.md").read_text() == results.render_page(results.FOLDER)

@@ -1,0 +1,50 @@
+"""The launcher on a machine without Ninja. The package managers are stand-ins."""
+
+import os
+import shutil
+
+import pytest
+
+KEPT = "bash dirname readlink mkdir rm touch env flock ln c++ cmake objcopy addr2line".split()  # noqa: SIM905
+
+
+@pytest.fixture
+def without_ninja(checkout, fake_bin):
+    for name in KEPT:
+        if found := shutil.which(name):
+            (fake_bin.folder / name).symlink_to(found)
+    return lambda *words: checkout.run(*words, env={"PATH": str(fake_bin.folder)})
+
+
+def test_with_no_package_manager_it_says_what_to_install(without_ninja):
+    done = without_ninja("list")
+    assert done.returncode == 2
+    assert "apt-get install ninja-build" in done.stderr
+
+
+def test_doctor_installs_nothing(without_ninja, fake_bin, tmp_path):
+    fake_bin("apt-get", f"touch {tmp_path}/called")
+    done = without_ninja("doctor")
+    assert (done.returncode, "Ninja" in done.stdout) == (1, True)
+    assert not (tmp_path / "called").exists()
+
+
+def test_apt_is_used_at_once_by_root_and_never_unasked_by_others(without_ninja, fake_bin):
+    ninja = fake_bin.folder / "ninja"
+    fake_bin(
+        "apt-get", f"echo noise; [[ $* != *ninja-build* ]] || ln -s {shutil.which('ninja')} {ninja}"
+    )
+    fake_bin("sudo", '"$@"')
+    done = without_ninja("list", "--json")
+    assert ninja.exists() == (done.returncode == 0) == (os.geteuid() == 0)
+    assert "noise" not in done.stdout
+
+
+def test_conda_makes_an_environment_in_the_project(without_ninja, fake_bin, checkout):
+    compiler = shutil.which(os.environ.get("CXX", "c++"))
+    links = f'ln -s {shutil.which("ninja")} "$6/bin/ninja"; ln -s "{compiler}" "$6/bin/g++"'
+    fake_bin("micromamba", f'[[ -f $8 ]] && mkdir -p "$6/bin" && {links}')
+    assert without_ninja("list").returncode == 0
+    assert (checkout.root / ".workbook/env/bin/ninja").exists()
+    fake_bin("micromamba", "exit 1")
+    assert without_ninja("list").returncode == 0

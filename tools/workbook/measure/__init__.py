@@ -1,0 +1,1 @@
+"""Measurements of the simulator itself. docs/simulator-accuracy.md says how to run them."""

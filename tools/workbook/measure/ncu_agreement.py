@@ -1,0 +1,62 @@
+"""Counts each solution's tests with Nsight Compute and with the simulator. Needs a GPU."""
+
+import csv
+import subprocess
+import tempfile
+from pathlib import Path
+
+from workbook import machine
+from workbook.build import Subject, exclusive_builder
+from workbook.course import load_course
+from workbook.project import UserError
+from workbook.results import markdown_table
+from workbook.run_tests import read_json, run_tests
+
+METRICS = {
+    "global_load_requests": "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum",
+    "global_load_sectors": "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
+    "global_store_requests": "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum",
+    "global_store_sectors": "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum",
+    "shared_load_wavefronts": "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum",
+    "shared_store_wavefronts": "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum",
+}
+
+
+def simulated(subject: Subject) -> list[int]:
+    with tempfile.TemporaryDirectory() as folder:
+        run_tests(subject, "sim", {"WORKBOOK_REPORTS": folder})
+        calls = [read_json(path) for path in Path(folder).glob("*.json")]
+    launches = [x for c in calls if c["suite"] == "Correctness" for x in c["report"]["launches"]]
+    return [sum(launch[name] for launch in launches) for name in METRICS]
+
+
+def profiled(subject: Subject) -> list[int]:
+    flags = ["--csv", "--page=raw", "--clock-control=none", "--metrics", ",".join(METRICS.values())]
+    command = ["ncu", *flags, str(subject.product("gpu")), "--gtest_filter=Correctness.*"]
+    with tempfile.TemporaryDirectory() as folder:
+        output = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
+    table = csv.DictReader(line for line in output.stdout.splitlines() if line.startswith('"'))
+    launches = list(table)[1:]  # The first row holds the units.
+    return [sum(int(row[m].replace(",", "")) for row in launches) for m in METRICS.values()]
+
+
+def cell(ours: int, theirs: int) -> str:
+    return f"{ours:,}" if ours == theirs else f"**{ours:,} / {theirs:,}**"
+
+
+def main() -> None:
+    gpu = machine.choose_gpu("gpu")
+    subjects = [Subject(exercise, "solution") for exercise in load_course()]
+    rows = []
+    with exclusive_builder() as builder:
+        if builder.build((subject, kind) for subject in subjects for kind in ("sim", "gpu")):
+            raise UserError("A solution does not build.")
+        for subject in subjects:
+            if any(counts := simulated(subject)):
+                rows.append((subject.exercise.id, *map(cell, counts, profiled(subject))))
+    print(gpu)
+    print("\n".join(markdown_table(("Solution", *(m.replace("_", " ") for m in METRICS)), rows)))
+
+
+if __name__ == "__main__":
+    main()
