@@ -14,6 +14,14 @@ if(WORKBOOK_WITH_CUDA)
   list(APPEND WORKBOOK_DEVICES gpu)
 endif()
 
+# Relative, because nvcc garbles an -I path with a comma or an apostrophe, as a home folder may have.
+function(workbook_nvcc_includes target)
+  foreach(path ${ARGN} ${WORKBOOK_COMMON_INCLUDE})
+    cmake_path(RELATIVE_PATH path BASE_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_compile_options(${target} PRIVATE -I${path})
+  endforeach()
+endfunction()
+
 # The functions below read `chapter`, `stem` and `folder` from workbook_chapter's scope.
 
 # Sets `result` to what a program must list among its sources to contain the CUDA file `source`.
@@ -27,7 +35,7 @@ function(workbook_cuda_object result device name source)
     set(${result} ${object} PARENT_SCOPE)
   else()
     add_library(${name}.object.gpu OBJECT EXCLUDE_FROM_ALL ${source})
-    target_include_directories(${name}.object.gpu PRIVATE ${folder} ${WORKBOOK_COMMON_INCLUDE})
+    workbook_nvcc_includes(${name}.object.gpu ${folder})
     set(${result} $<TARGET_OBJECTS:${name}.object.gpu> PARENT_SCOPE)
   endif()
 endfunction()
@@ -62,9 +70,10 @@ function(workbook_nvcc_report variant source)
   add_custom_command(
     OUTPUT ${report}
     COMMAND ${CMAKE_COMMAND} -DNVCC=${WORKBOOK_NVCC} -DARCHITECTURE=${WORKBOOK_LOWEST_ARCHITECTURE}
-            -DSOURCE=${source} -DREPORT=${report} -DCHAPTER=${folder}
-            -DCOMMON=${WORKBOOK_COMMON_INCLUDE} -P ${PROJECT_SOURCE_DIR}/cmake/NvccReport.cmake
+            -DSOURCE=${source} -DREPORT=${report} -DCHAPTER=${chapter}
+            -P ${PROJECT_SOURCE_DIR}/cmake/NvccReport.cmake
     DEPENDS ${source} ${headers}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMENT "Compiling ${source} with nvcc"
     VERBATIM)
   add_custom_target(${chapter}.${stem}.${variant}.nvcc DEPENDS ${report})
@@ -96,7 +105,7 @@ function(workbook_exercise)
   endforeach()
   if(WORKBOOK_WITH_BENCHMARKS AND EXISTS ${folder}/bench/${stem}.cu)
     add_library(${chapter}.${stem}.contest OBJECT EXCLUDE_FROM_ALL ${folder}/bench/${stem}.cu)
-    target_include_directories(${chapter}.${stem}.contest PRIVATE ${folder} ${PROJECT_SOURCE_DIR}/solutions)
+    workbook_nvcc_includes(${chapter}.${stem}.contest ${folder} ${PROJECT_SOURCE_DIR}/solutions)
     target_link_libraries(${chapter}.${stem}.contest PUBLIC workbook_contest)
   endif()
 
