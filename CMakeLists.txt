@@ -12,6 +12,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)  # The linker would split an absolute path at a comma.
 
 add_library(workbook_warnings INTERFACE)
 target_compile_options(workbook_warnings INTERFACE
@@ -29,6 +30,9 @@ elseif(NOT WORKBOOK_WITH_CUDA)
   message(FATAL_ERROR "There is no device to build for: turn WORKBOOK_SIMULATOR or WORKBOOK_GPU on.")
 endif()
 add_subdirectory(common)
+if(WORKBOOK_WITH_CUDA)
+  include(cmake/StandalonePrograms.cmake)
+endif()
 
 file(GLOB manifests CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} [0-9][0-9]_*/chapter.toml)
 foreach(manifest ${manifests})

@@ -4,6 +4,6 @@
 
 Outcome launch_and_wait(void (*kernel)(int*), int blocks, int threads, int* argument) {
   kernel<<<blocks, threads>>>(argument);
-  // TODO: find out whether the launch was accepted, and whether the kernel then ran without a fault.
+  // TODO: find out whether the launch was accepted, and whether the kernel then faulted.
   return {cudaSuccess, cudaSuccess};
 }

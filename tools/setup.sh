@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Finds the workbook's dependencies, and installs those that are missing.
 # It is in shell because Python may be one of them. After set_up, $python names the interpreter.
 

@@ -64,7 +64,7 @@ void rewrite_kernel(Source& source, int qualifier, int parameters, Span body) {
       concat(" struct cusim_kernel; if (::cusim::enter_kernel<cusim_kernel>(+[]",
              source.spell(parameters, source.after(parameters)),
              " {}, __func__, __PRETTY_FUNCTION__, {", launch_bounds(source, qualifier, body.begin),
-             "})) ::cusim::launch([=]() mutable __attribute__((always_inline)) {"));
+             "})) ::cusim::launch([=]() mutable {"));
   source.insert_before(body.end - 1, "::cusim::reach_kernel_end(); }); ");
 }
 

@@ -119,7 +119,7 @@ class coalesced_group : public thread_group {
   unsigned siblings_;
 };
 
-CUSIM_INLINE thread_block this_thread_block() { return {}; }
+CUSIM_INLINE thread_block this_thread_block() { return thread_block(); }
 CUSIM_INLINE grid_group this_grid() { return {}; }
 CUSIM_INLINE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 

@@ -124,7 +124,7 @@ int main(int, char** argv) {
   CASE(plain_grid_barrier, plain_grid_barrier<<<2, 32>>>())
   CASE(early_read, early_read<<<1, 32>>>(data))
   CASE(used_before_allocation, cudaMallocAsync(&out, 256, a); write<<<1, 32, 0, b>>>(out))
-  CASE(device_pointer, return data[0])  // device_pointer: device-pointer
+  CASE(device_pointer, return data[0] + 1)  // device_pointer: device-pointer
   CASE(wrong_direction, cudaMemcpy(host, data, 256, cudaMemcpyHostToDevice))  // wrong_direction: host-pointer
   CASE(long_copy, cudaMemcpy(data, host, 257, cudaMemcpyHostToDevice))  // long_copy: out-of-bounds
   CASE(double_free, cudaFree(data); cudaFree(data))  // double_free: use-after-free

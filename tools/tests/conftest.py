@@ -60,7 +60,7 @@ class Checkout:
 
 @pytest.fixture(scope="session")
 def shared_checkout(tmp_path_factory):
-    return Checkout(tmp_path_factory.mktemp("home") / "Zoë's cours CUDA (été)")
+    return Checkout(tmp_path_factory.mktemp("home") / "Zoë, cours CUDA (été)")
 
 
 @pytest.fixture

@@ -49,17 +49,25 @@ def run_tests(subject: Subject, device: str, env: dict[str, str] | None = None) 
     return replace(verdict, device=device)
 
 
+def as_text(value: str) -> str:
+    """GoogleTest may write each byte of a non-ASCII character as a character of its own."""
+    try:
+        return value.encode("latin-1").decode()
+    except UnicodeError:
+        return value
+
+
 def completed(results: Any) -> Verdict:
     notes: list[str] = []
     passed = 0
     for test in (test for suite in results["testsuites"] for test in suite["testsuite"]):
-        notes += test.get("shown", "").splitlines()
+        notes += as_text(test.get("shown", "")).splitlines()
         if "failures" in test:
             return Verdict(
                 "failed",
                 test.get("reason", "test-failed"),
-                test.get("explanation", test["failures"][0]["failure"]),
-                test.get("source_file", ""),
+                as_text(test.get("explanation", test["failures"][0]["failure"])),
+                as_text(test.get("source_file", "")),
                 int(test.get("source_line", 0)),
                 test.get("situation", ""),
                 slow=test["classname"] == "Efficiency",

@@ -65,6 +65,9 @@ enum cudaDeviceAttr {
   cudaDevAttrMaxGridDimZ,
 };
 
+// Copying the whole structure is no use of its removed fields.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 struct cudaDeviceProp {
   char name[256];
   size_t totalGlobalMem;
@@ -78,6 +81,7 @@ struct cudaDeviceProp {
   CUSIM_REMOVED_DEVICE_FACTS(CUSIM_FIELD)
 #undef CUSIM_FIELD
 };
+#pragma GCC diagnostic pop
 
 enum cudaComputeMode {
   cudaComputeModeDefault,

@@ -7,7 +7,7 @@
 #include "cusim/space.h"
 #include "cusim/stream_api.h"
 
-// To a kernel these are constant, so reading them is not observed. The scheduler writes them.
+// To a kernel these are constant, so it keeps them in registers. The scheduler writes them.
 #ifdef __CUDACC__
 #define CUSIM_BUILT_IN extern const
 #else

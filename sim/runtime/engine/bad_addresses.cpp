@@ -92,6 +92,10 @@ void report_device_pointer(const Party& party, Use use, const Region& region) {
 }
 
 Arena read_only_segment(uintptr_t address) {
+  for (const uint3* built_in : {&threadIdx, &blockIdx, &blockDim, &gridDim}) {
+    const Arena variable{reinterpret_cast<uintptr_t>(built_in), sizeof *built_in};
+    if (variable.holds(address)) return variable;
+  }
   Arena found{address, 0};
   dl_iterate_phdr(
       [](dl_phdr_info* object, size_t /*size*/, void* data) {

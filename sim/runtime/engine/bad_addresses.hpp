@@ -13,7 +13,8 @@ void report_misaligned(const Party& party, const Site& site, uintptr_t address, 
 void report_uninitialized(const Party& party, const Region& region, uintptr_t address);
 void report_device_pointer(const Party& party, Use use, const Region& region);
 
-/// The part of the program's code and constants that holds `address`. Empty if there is none.
+/// The built-in variable, or the part of the program's code and constants, that holds `address`.
+/// Empty if there is none.
 Arena read_only_segment(uintptr_t address);
 
 }  // namespace cusim
