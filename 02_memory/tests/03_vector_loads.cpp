@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "02_memory.hpp"
 #include "workbook/profile.hpp"
 

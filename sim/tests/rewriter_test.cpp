@@ -6,6 +6,7 @@
 
 #include "compiler/lexer.hpp"
 #include "compiler/source.hpp"
+#include "support/text.hpp"
 
 namespace {
 
@@ -75,11 +76,11 @@ TEST_F(Property, ALaunchIsRewrittenAndNothingElse) {
     const std::string after = ";" + plain_cpp();
     const std::string kernel = any(kKernels);
     const std::string shape = any(kShapes);
-    const std::string text = before + kernel + any(kGaps) + any({"<<<", "<< <"}) + any(kGaps) +
-                             shape + any({">>>", " >> >"}) + any(kGaps) + "(argument, a >> b)" +
-                             after;
-    const std::string expected =
-        before + "(::cusim::Configure(" + shape + ")," + kernel + "(argument, a >> b))" + after;
+    const std::string text =
+        cusim::concat(before, kernel, any(kGaps), any({"<<<", "<< <"}), any(kGaps), shape,
+                      any({">>>", " >> >"}), any(kGaps), "(argument, a >> b)", after);
+    const std::string expected = cusim::concat(before, "(::cusim::Configure(", shape, "),", kernel,
+                                               "(argument, a >> b))", after);
     ASSERT_EQ(without_trivia(rewrite(text)), without_trivia(expected)) << text;
     ASSERT_EQ(line_of(rewrite(text), "argument"), line_of(text, "argument")) << text;
   }

@@ -12,7 +12,7 @@ __global__ void grayscale(const uint8_t* rgb, uint8_t* grey, int width, int heig
   const uint8_t* color = rgb + 3 * pixel;
   // The f matters: without it these are doubles, which most GPUs compute far more slowly.
   const float brightness = 0.299f * color[0] + 0.587f * color[1] + 0.114f * color[2];
-  grey[pixel] = static_cast<uint8_t>(brightness + 0.5f);  // A cast alone would round down.
+  grey[pixel] = static_cast<uint8_t>(rintf(brightness));  // A cast alone would round down.
 }
 
 void to_grayscale(const uint8_t* rgb, uint8_t* grey, int width, int height) {

@@ -28,7 +28,7 @@ std::vector<Unreleased> unreleased_resources() {
         {region.allocated_at, concat("The memory from this ", region.name, " is never freed.")});
   }
   for (const ResourceList* resources : resource_lists()) resources->list(found);
-  std::sort(found.begin(), found.end());
+  std::ranges::stable_sort(found, {}, &Unreleased::pc);
   return found;
 }
 

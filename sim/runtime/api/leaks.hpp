@@ -11,8 +11,6 @@ namespace cusim {
 struct Unreleased {
   uintptr_t pc;
   std::string message;
-
-  auto operator<=>(const Unreleased&) const = default;
 };
 
 /// A kind of resource. Objects of this class must live as long as the program.

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <cstdio>
 #include <cstring>
 
 #include "cusim/engine.h"
@@ -80,8 +81,12 @@ void free_region(Region& region, uintptr_t pc) {
     return;
   }
   if (region.space == Space::global) device_bytes -= region.bytes;
-  mmap(reinterpret_cast<void*>(region.begin), round_to_mebibytes(region.bytes), PROT_NONE,
-       kMapping | MAP_FIXED, -1, 0);
+  // Gives the pages back, and keeps the addresses reserved.
+  auto* data = reinterpret_cast<void*>(region.begin);
+  if (mmap(data, round_to_mebibytes(region.bytes), PROT_NONE, kMapping | MAP_FIXED, -1, 0) !=
+      data) {
+    std::perror("simulator: cannot release freed memory");
+  }
   region.freed = true;
   region.freed_at = pc;
   region.shadow = Shadow();
