@@ -99,6 +99,9 @@ activate() {
   local prefix=$1
   [[ -e $prefix/complete ]] || return 0
   export PATH="$prefix/bin:$PATH" CXX="$prefix/bin/g++" CMAKE_PREFIX_PATH="$prefix"
+  # The environment's libraries may need a newer C++ runtime than its compiler's own.
+  printf -v LDFLAGS -- '-L%q' "$prefix/lib"
+  export LDFLAGS
   export CPLUS_INCLUDE_PATH="$prefix/include${CPLUS_INCLUDE_PATH:+:$CPLUS_INCLUDE_PATH}"
 }
 

@@ -21,7 +21,7 @@ void reject(const Rejection& rejection) {
   testing::Test::RecordProperty("situation", current_situation);
   testing::Test::RecordProperty("source_file", rejection.file);
   testing::Test::RecordProperty("source_line", rejection.line);
-  const char* file = rejection.file.empty() ? nullptr : rejection.file.c_str();
+  const char* file = rejection.file.empty() ? "(no line)" : rejection.file.c_str();
   ADD_FAILURE_AT(file, rejection.line)
       << rejection.reason << ", with " << current_situation << ": " << rejection.message;
   // GoogleTest takes this exception as a failure that has been reported already.

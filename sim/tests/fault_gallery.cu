@@ -88,6 +88,12 @@ __global__ void early_read(int* data) {
   data[threadIdx.x] = s[threadIdx.x];  // early_read: race
 }
 
+__device__ float3 color(float x) { return {sinf(x), cosf(x), tanf(x) + expf(x) * logf(x)}; }
+__global__ void returned_structure(float3* out) {
+  out[0] = color(threadIdx.x);
+  out[30] = color(blockIdx.x);  // returned_structure: out-of-bounds
+}
+
 int main(int, char** argv) {
   const std::string wanted = argv[1];
   int *data, *out, *managed, *pinned, host[64] = {};
@@ -124,6 +130,7 @@ int main(int, char** argv) {
   CASE(plain_grid_barrier, plain_grid_barrier<<<2, 32>>>())
   CASE(early_read, early_read<<<1, 32>>>(data))
   CASE(used_before_allocation, cudaMallocAsync(&out, 256, a); write<<<1, 32, 0, b>>>(out))
+  CASE(returned_structure, returned_structure<<<1, 1>>>((float3*)out))
   CASE(device_pointer, return data[0] + 1)  // device_pointer: device-pointer
   CASE(wrong_direction, cudaMemcpy(host, data, 256, cudaMemcpyHostToDevice))  // wrong_direction: host-pointer
   CASE(long_copy, cudaMemcpy(data, host, 257, cudaMemcpyHostToDevice))  // long_copy: out-of-bounds

@@ -86,6 +86,16 @@ CUSIM_INLINE cudaError_t cudaGetSymbolSize(size_t* bytes, const T& symbol) {
   return cudaGetSymbolSize(bytes, cusim::symbol_address(symbol));
 }
 
+// Older programs use these names, which CUDA 13 removed.
+[[deprecated("CUDA 13 removed it; call cudaDeviceSynchronize")]] CUSIM_INLINE cudaError_t
+cudaThreadSynchronize() {
+  return cudaDeviceSynchronize();
+}
+[[deprecated("CUDA 13 removed it; call cudaDeviceReset")]] CUSIM_INLINE cudaError_t
+cudaThreadExit() {
+  return cudaDeviceReset();
+}
+
 // Up to CUDA 12, these two take a device number instead of a location.
 CUSIM_INLINE cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device,
                                               cudaStream_t stream = nullptr) {

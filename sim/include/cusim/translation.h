@@ -34,8 +34,10 @@ CUSIM_INLINE bool enter_kernel(void (*)(Parameters...), const char* name, const 
                          call_with_array<Parameters...>);
 }
 
+/// Device functions are inlined, as nvcc does. It also matters to g++, which does not observe a
+/// structure that goes straight from memory into a call, or from a call into memory.
 template <typename Body>
-void run_thread(void* closure) {
+__attribute__((flatten)) void run_thread(void* closure) {
   if constexpr (std::is_trivially_copy_constructible_v<Body>) {
     Body body = *static_cast<Body*>(closure);  // Reads of a local copy are not observed.
     body();

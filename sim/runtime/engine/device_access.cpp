@@ -15,12 +15,16 @@ namespace {
 // Divisible by the few reads that a waiting loop makes, so that its trail repeats exactly.
 constexpr int kPollsPerTurn = 24;
 
-/// The C library writes managed memory unobserved, so only the poison tells that nothing did.
-bool holds_poison(const Region& region, uintptr_t address) {
-  const uintptr_t begin = address - address % 8;
+/// Some writes go unobserved, such as the C library's to managed memory. So memory counts as
+/// unwritten only if it also still holds what it started with.
+bool is_pristine(const Region& region, const Access& access) {
+  const size_t width =
+      region.space == Space::managed ? std::max<size_t>(access.bytes, 4) : access.bytes;
+  const uintptr_t begin = access.address - access.address % width;
   const auto* bytes = reinterpret_cast<const uint8_t*>(begin);
-  return std::all_of(bytes, bytes + std::min<size_t>(8, region.end() - begin),
-                     [](uint8_t byte) { return byte == kManagedPoison; });
+  const uint8_t initial = region.space == Space::global ? 0 : kPoisonByte;
+  return std::all_of(bytes, bytes + std::min(width, region.end() - begin),
+                     [&](uint8_t byte) { return byte == initial; });
 }
 
 }  // namespace
@@ -57,11 +61,12 @@ void fail_misaligned(const Site& site, const Access& access) {
 
 void read_unwritten(const Site& site, const Access& access) {
   const Region& region = *site.region;
-  if (region.space != Space::shared) {
-    if (region.origin != Origin::allocation || region.space == Space::pinned) return;
-    if (region.space == Space::managed && !holds_poison(region, access.address)) return;
-  }
-  if (!first_occurrence("uninitialized", site.pc)) return;
+  const bool starts_unwritten =
+      region.space == Space::shared ||
+      (region.origin == Origin::allocation && region.space != Space::pinned);
+  if (!starts_unwritten || !is_pristine(region, access) ||
+      !first_occurrence("uninitialized", site.pc))
+    return;
   grid->unwritten_reads.push_back({site.pc, party_of(*running, site.pc), &region, access.address});
 }
 

@@ -67,7 +67,7 @@ Region* allocate_region(size_t bytes, Space space, const char* call, uintptr_t p
   if (bytes <= kDenseBytes) madvise(data, bytes, MADV_HUGEPAGE);
   arena_used += span;
   if (space == Space::global) device_bytes += bytes;
-  if (space == Space::managed && bytes <= kDenseBytes) std::memset(data, kManagedPoison, bytes);
+  if (space == Space::managed && bytes <= kDenseBytes) std::memset(data, kPoisonByte, bytes);
   Region& region = add_region(begin, bytes, space, Origin::allocation, call);
   region.allocated_at = pc;
   return &region;

@@ -37,8 +37,8 @@ struct Region {
 
 inline constexpr size_t kDeviceBytes = size_t{8} << 30;
 
-/// Fresh managed memory holds this byte. A kernel that finds it reads what nobody wrote.
-inline constexpr uint8_t kManagedPoison = 0xcb;
+/// Fresh managed and shared memory hold this byte. Fresh global memory holds zeros.
+inline constexpr uint8_t kPoisonByte = 0xcb;
 
 /// Allocations lie far apart in one reserved range and never share an address, even over time.
 /// So an overrun or a stale pointer cannot land in another allocation by luck.

@@ -7,6 +7,15 @@ namespace cusim {
 
 Shared<char[kDynamicSharedCapacity]> dynamic_shared;  // NOLINT(*-c-arrays)
 
+namespace {
+
+void make_unwritten(Region& region) {
+  region.shadow.clear();
+  std::memset(reinterpret_cast<void*>(region.begin), kPoisonByte, region.bytes);
+}
+
+}  // namespace
+
 void open_shared_memory() {
   include_in_launch(add_region(reinterpret_cast<uintptr_t>(dynamic_shared.value),
                                grid->shape.dynamic_shared_bytes, Space::shared, Origin::variable,
@@ -17,16 +26,17 @@ void close_shared_memory() {
   for (Region* region : grid->shared) {
     grid->measurements.shared_bytes += region->bytes;
     region->in_launch = false;
-    region->shadow.clear();
   }
 }
 
 void include_in_launch(Region& region) {
-  if (!std::exchange(region.in_launch, true)) grid->shared.push_back(&region);
+  if (std::exchange(region.in_launch, true)) return;
+  grid->shared.push_back(&region);
+  make_unwritten(region);
 }
 
 void restore_shared(Block& block) {
-  for (Region* region : grid->shared) region->shadow.clear();
+  for (Region* region : grid->shared) make_unwritten(*region);
   for (ParkedShared& parked : block.parked) {
     std::copy(parked.contents.begin(), parked.contents.end(),
               reinterpret_cast<char*>(parked.region->begin));

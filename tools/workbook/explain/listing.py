@@ -32,7 +32,7 @@ def remarks_by_line(launch: Any, findings: list[Any]) -> dict[str, dict[int, lis
     for access in launch["accesses"]:
         add(access, "bad" if is_wasteful(access) else "good", cost_label(access))
     for barrier in launch["barriers"]:
-        add(barrier, "plain", f"barrier: passed {barrier['count']:,} times by a block")
+        add(barrier, "plain", f"barrier: passed {barrier['count']:,} times, over all blocks")
     for finding in findings:
         for party in (finding, finding.get("other", {})):
             if party.get("actor") == launch["kernel"]:
