@@ -1,5 +1,5 @@
 #include "02_memory.hpp"
-#include "same_bytes.cuh"
+#include "workbook/same_bytes.hpp"
 
 namespace solution {
 #include "02_memory/03_vector_loads.cu"

@@ -1,5 +1,5 @@
-#include "same_bytes.cuh"
 #include "tests/references.hpp"
+#include "workbook/same_bytes.hpp"
 
 namespace solution {
 #include "02_memory/04_stencil.cu"

@@ -2,9 +2,9 @@
 /// The benchmark that the three transposes share.
 #pragma once
 
-#include "same_bytes.cuh"
 #include "tests/references.hpp"
 #include "workbook/cublas.hpp"
+#include "workbook/same_bytes.hpp"
 
 using Transpose = void (*)(const float* in, float* out, int rows, int cols);
 

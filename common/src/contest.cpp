@@ -1,13 +1,13 @@
 #include "workbook/contest.hpp"
 
 #include <benchmark/benchmark.h>
-#include <cublas_v2.h>
+#include <nvtx3/nvToolsExt.h>
 #include <unistd.h>
 
-#include <array>
-#include <iomanip>
 #include <iostream>
 
+#include "ceilings.hpp"
+#include "contest_report.hpp"
 #include "stopwatch.hpp"
 
 namespace wb {
@@ -18,12 +18,6 @@ constexpr int kCpuRounds = 3;
 
 bool with_yours = false;
 bool shrunk = false;
-
-struct Entry {
-  const Contestant* contestant;
-  std::vector<double> milliseconds{};
-  Mismatch error{};
-};
 
 /// Hands each round's time to its entry. The family index is the order of registration.
 class Collector : public benchmark::BenchmarkReporter {
@@ -40,21 +34,18 @@ class Collector : public benchmark::BenchmarkReporter {
   const std::vector<Entry*>& turns_;
 };
 
-int attribute(cudaDeviceAttr which) {
-  int value = 0;
-  CUDA_CHECK(cudaDeviceGetAttribute(&value, which, 0));
-  return value;
-}
-
-/// In bytes per second. The memory moves data on both edges of its clock.
-double peak_bandwidth() {
-  return 2e3 * attribute(cudaDevAttrMemoryClockRate) * attribute(cudaDevAttrGlobalMemoryBusWidth) /
-         8;
-}
-
 void check_result(const Contest& contest, Entry& entry) {
-  if (!entry.error)
-    entry.error = entry.contestant->verify ? entry.contestant->verify() : contest.verify();
+  if (entry.error) return;
+  entry.error = entry.contestant->verify ? entry.contestant->verify() : contest.verify();
+  if (!entry.error && contest.relative_error) entry.relative_error = contest.relative_error();
+}
+
+/// The range lets a profiler pick one contestant's kernels.
+double seconds_of(const Entry& entry, const Stopwatch& stopwatch) {
+  nvtxRangePushA(entry.contestant->name.c_str());
+  const double seconds = stopwatch.seconds(entry.contestant->run);
+  nvtxRangePop();
+  return seconds;
 }
 
 void take_turn(benchmark::State& state, const Contest& contest, Entry& entry, bool last,
@@ -62,7 +53,7 @@ void take_turn(benchmark::State& state, const Contest& contest, Entry& entry, bo
   for (auto iteration : state) {
     benchmark::DoNotOptimize(iteration);
     contest.reset();
-    state.SetIterationTime(stopwatch.seconds(entry.contestant->run));
+    state.SetIterationTime(seconds_of(entry, stopwatch));
   }
   if (last) check_result(contest, entry);
 }
@@ -71,7 +62,7 @@ void run_rounds(const Contest& contest, std::vector<Entry>& entries) {
   const Stopwatch stopwatch;
   for (Entry& entry : entries) {  // This run also warms up.
     contest.reset();
-    stopwatch.seconds(entry.contestant->run);
+    seconds_of(entry, stopwatch);
     check_result(contest, entry);
   }
   std::vector<Entry*> turns;
@@ -94,32 +85,16 @@ void run_rounds(const Contest& contest, std::vector<Entry>& entries) {
   benchmark::ClearRegisteredBenchmarks();
 }
 
-const char* role_name(Role role) {
-  constexpr std::array kNames{"naive", "yours", "solution", "library", "ceiling", "cpu"};
-  return kNames.at(static_cast<size_t>(role));
-}
-
-std::string entry_json(const Contest& contest, Entry& entry) {
-  std::vector<double>& times = entry.milliseconds;
-  std::ranges::sort(times);
-  const auto quartile = [&](size_t which) { return times[(times.size() - 1) * which / 4]; };
-  const double peak = peak_bandwidth();
-  if (!entry.error && peak > 0 && static_cast<double>(contest.bytes) / quartile(2) * 1e3 > peak) {
+void refuse_impossible_time(const Contest& contest, Entry& entry) {
+  const double seconds = entry.quartile(2) / 1e3;
+  const auto exceeds = [&](size_t work, double peak) {
+    return peak > 0 && static_cast<double>(work) / seconds > peak;
+  };
+  if (exceeds(contest.bytes, peak_bytes_per_second())) {
     entry.error = "The time implies more than the memory's peak bandwidth, so it cannot be right.";
+  } else if (exceeds(contest.flops, peak_flops_per_second(contest.tensor_cores))) {
+    entry.error = "The time implies more than the card's peak arithmetic, so it cannot be right.";
   }
-  const std::string who = text(R"({"name": )", std::quoted(entry.contestant->name),
-                               R"(, "role": ")", role_name(entry.contestant->role), R"(", )");
-  if (entry.error) return text(who, R"("error": )", std::quoted(*entry.error), "}");
-  return text(who, R"("median_ms": )", quartile(2), R"(, "quartiles_ms": [)", quartile(1), ", ",
-              quartile(3), "]}");
-}
-
-void print_machine() {
-  cudaDeviceProp device{};
-  CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
-  std::cout << R"({"gpu": )" << std::quoted(device.name) << R"(, "libraries": {"cuda": ")"
-            << CUDART_VERSION / 1000 << '.' << CUDART_VERSION % 1000 / 10 << R"(", "cublas": ")"
-            << CUBLAS_VER_MAJOR << '.' << CUBLAS_VER_MINOR << '.' << CUBLAS_VER_PATCH << "\"}}\n";
 }
 
 bool fits(size_t bytes) {
@@ -142,13 +117,17 @@ void time_contest(const Contest& contest) {
   }
   run_rounds(contest, entries);
 
-  std::string list;
-  for (Entry& entry : entries) list += (list.empty() ? "" : ", ") + entry_json(contest, entry);
-  std::cout << R"({"contest": )" << std::quoted(contest.name) << R"(, "bytes": )" << contest.bytes
-            << R"(, "shrunk": )" << std::boolalpha << shrunk << R"(, "target": )"
-            << std::quoted(contest.target) << R"(, "reference": )" << std::quoted(contest.reference)
-            << R"(, "contestants": [)" << list << "]}" << std::endl;
+  for (Entry& entry : entries) {
+    std::ranges::sort(entry.milliseconds);
+    if (!entry.error) refuse_impossible_time(contest, entry);
+    if (entry.error || contest.figure != Figure::timeline) continue;
+    contest.reset();
+    entry.spans = trace(entry.contestant->run);
+  }
+  print_contest(contest, entries, shrunk);
 }
+
+bool timing_yours() { return with_yours; }
 
 size_t fit(size_t count, size_t bytes_per_item) {
   while (count > 1 && !fits(count * bytes_per_item)) count /= 2;

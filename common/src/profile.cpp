@@ -70,8 +70,6 @@ std::string describe_conflict(const AccessCost& access) {
               ", which all lie in bank ", bank, ".");
 }
 
-uint64_t volume(const cusim::Index3& extent) { return uint64_t{extent[0]} * extent[1] * extent[2]; }
-
 }  // namespace
 
 void reject_at(const cusim::SourceLine& where, std::string reason, std::string message) {
@@ -89,11 +87,15 @@ std::vector<AccessCost> Profile::accesses(std::string_view space,
   return found;
 }
 
-void Profile::require_parallel(uint64_t threads) const {
+const cusim::Launch& Profile::busiest_launch() const {
   if (report_.launches.empty()) reject({"no-kernel", "No kernel was launched."});
-  const cusim::Launch& busiest = *std::ranges::max_element(
-      report_.launches, {},
-      [](const cusim::Launch& launch) { return total(launch.accesses, lane_bytes); });
+  return *std::ranges::max_element(report_.launches, {}, [](const cusim::Launch& launch) {
+    return total(launch.accesses, lane_bytes);
+  });
+}
+
+void Profile::require_parallel(uint64_t threads) const {
+  const cusim::Launch& busiest = busiest_launch();
   const uint64_t blocks = volume(busiest.grid);
   if (blocks > 1 && blocks * volume(busiest.block) >= threads) return;
   reject_at(busiest.where, "serial",
@@ -152,6 +154,67 @@ void Profile::require_no_bank_conflicts() const {
                      describe_conflict(access)));
     }
   }
+}
+
+void Profile::require_passes(size_t bytes, double limit, const std::string& advice) const {
+  double sectors = 0;
+  for (const char* operation : {"load", "store", "atomic"}) {
+    sectors += total(accesses("global", operation), &AccessCost::cost);
+  }
+  const double passes = sectors * kSectorBytes / static_cast<double>(bytes);
+  if (passes <= limit) return;
+  reject_at(busiest_launch().where, "too-many-passes",
+            text(report_.launches.size(), " launch(es) move as many bytes as ", rounded(passes),
+                 " passes over the input; the limit is ", limit, ".\n", advice));
+}
+
+void Profile::require_launches(size_t limit, const std::string& advice) const {
+  if (report_.launches.size() <= limit) return;
+  reject_at(report_.launches[limit].where, "launches",
+            text("There are ", report_.launches.size(), " launches; the limit is ", limit, ".\n",
+                 advice));
+}
+
+void Profile::require_atomics(std::string_view space, uint64_t limit,
+                              const std::string& advice) const {
+  const std::vector<AccessCost> all = accesses(space, "atomic");
+  const auto count = static_cast<uint64_t>(total(all, &AccessCost::active_lanes));
+  if (count <= limit) return;
+  reject_at(largest(all, &AccessCost::active_lanes).where, "too-many-atomics",
+            text("Threads make ", count, " atomic operations in ", space, " memory; the limit is ",
+                 limit, ".\n", advice));
+}
+
+void Profile::require_barriers(double limit, const std::string& advice) const {
+  for (const cusim::Launch& launch : report_.launches) {
+    uint64_t passed = 0;
+    for (const cusim::BarrierCount& barrier : launch.barriers) passed += barrier.count;
+    const double per_block = static_cast<double>(passed) / static_cast<double>(volume(launch.grid));
+    if (per_block <= limit) continue;
+    reject_at(std::ranges::max(launch.barriers, {}, &cusim::BarrierCount::count).where,
+              "too-many-barriers",
+              text("Each block passes ", rounded(per_block), " barriers; the limit is ", limit,
+                   ".\n", advice));
+  }
+}
+
+void Profile::require_active_lanes(double lanes, const std::string& advice) const {
+  const std::vector<AccessCost>& all = busiest_launch().accesses;
+  const AccessCost& worst = largest(
+      all, [](const AccessCost& access) { return 32 * access.requests - access.active_lanes; });
+  const double average = total(all, &AccessCost::active_lanes) / total(all, &AccessCost::requests);
+  if (average >= lanes) return;
+  reject_at(worst.where, "divergence",
+            text("On this line, ", worst.active_lanes / worst.requests,
+                 " of a warp's 32 lanes are active. The kernel's average is ", rounded(average),
+                 "; the check asks for ", lanes, ".\n", advice));
+}
+
+void Profile::require_peak_bytes(size_t limit, const std::string& advice) const {
+  if (report_.peak_device_bytes <= limit) return;
+  reject({"peak-memory",
+          text("It holds ", report_.peak_device_bytes,
+               " bytes of device memory at once; the limit is ", limit, ".\n", advice)});
 }
 
 }  // namespace wb

@@ -59,6 +59,8 @@ void expect(const Mismatch& mismatch) {
   if (mismatch) reject({"wrong-result", *mismatch});
 }
 
+void allow_no_kernel() { kernels_before_test.reset(); }
+
 void show(const std::string& line) {
   std::cout << line << '\n';
   testing::Test::RecordProperty("shown", shown_lines += line + '\n');

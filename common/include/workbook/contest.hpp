@@ -4,7 +4,10 @@
 
 // A benchmark includes its solution inside a namespace, so whatever solutions include is here.
 #include <algorithm>
+#include <array>
+#include <cfloat>
 #include <climits>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 
@@ -31,6 +34,9 @@ struct Contestant {
   std::function<Mismatch()> verify{};  ///< Replaces the contest's own, for other work.
 };
 
+/// What `bench` draws besides the bars.
+enum class Figure { none, timeline, roofline, ladder, sizes };
+
 struct Contest {
   std::string name;
   size_t bytes;                      ///< The least that one run must read and write.
@@ -39,10 +45,19 @@ struct Contest {
   std::vector<Contestant> contestants;
   std::string target{};  ///< The id under which the reference's time over the solution's is kept.
   std::string reference{};  ///< That contestant's name.
+  bool averaged =
+      false;         ///< Contests that share a target give their geometric mean, not the worst.
+  size_t flops = 0;  ///< The least arithmetic that one run must do.
+  bool tensor_cores = false;
+  Figure figure = Figure::none;
+  std::function<double()> relative_error{};  ///< Of the result that was just verified.
 };
 
 /// Runs the contest and reports it. docs/benchmarks.md gives the method.
 void time_contest(const Contest& contest);
+
+/// Whether the student's code takes part.
+bool timing_yours();
 
 /// `count`, halved until that many items fit in the device's and the host's memory.
 size_t fit(size_t count, size_t bytes_per_item);

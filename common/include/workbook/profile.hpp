@@ -30,9 +30,34 @@ class Profile {
   void require_loads_per_output(size_t outputs, double limit, const std::string& advice) const;
   /// No shared request takes more passes than its width needs.
   void require_no_bank_conflicts() const;
+  /// The sectors that all global accesses move are at most `limit` times `bytes`.
+  void require_passes(size_t bytes, double limit, const std::string& advice) const;
+  void require_launches(size_t limit, const std::string& advice) const;
+  /// Lanes make at most `limit` atomic operations in `space`.
+  void require_atomics(std::string_view space, uint64_t limit, const std::string& advice) const;
+  /// No block passes more than `limit` barriers, on average.
+  void require_barriers(double limit, const std::string& advice) const;
+  /// The average request, in any space, has at least `lanes` active.
+  void require_active_lanes(double lanes, const std::string& advice) const;
+  /// At most `limit` bytes of device memory were allocated at once.
+  void require_peak_bytes(size_t limit, const std::string& advice) const;
+
+  /// The launch that accesses the most bytes.
+  const cusim::Launch& busiest_launch() const;
 
  private:
   cusim::Report report_;
+};
+
+/// The blocks of a grid, or the threads of a block.
+inline uint64_t volume(const cusim::Index3& extent) {
+  return uint64_t{extent[0]} * extent[1] * extent[2];
+}
+
+/// While it lives, the simulator runs blocks and warps in another order.
+struct ContrarySchedule {
+  ContrarySchedule() { cusim::use_contrary_schedule(true); }
+  ~ContrarySchedule() { cusim::use_contrary_schedule(false); }
 };
 
 [[noreturn]] void reject_at(const cusim::SourceLine& where, std::string reason,

@@ -39,6 +39,9 @@ void expect_unchanged(std::string_view name, const Input<T>& input) {
   }
 }
 
+/// For a test of host code: it passes although no kernel ran.
+void allow_no_kernel();
+
 /// Passes a line on to the student, whether or not the test passes.
 void show(const std::string& line);
 

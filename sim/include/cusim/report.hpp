@@ -86,7 +86,24 @@ struct Operation {
   SourceLine where;
   std::string stream;
   uint64_t bytes = 0;
+  std::string direction;      ///< For a copy, such as "host to device".
+  bool pageable = false;      ///< A copy from or to host memory that is not pinned.
   std::vector<size_t> after;  ///< The operations that it directly waits for.
+};
+
+/// A call that held the host up.
+struct Wait {
+  std::string name;
+  SourceLine where;
+  std::vector<size_t> after;  ///< Each stream's last operation, among those newly waited for.
+  size_t next_operation = 0;  ///< The id of the first operation submitted afterwards.
+};
+
+/// How often one line made a runtime call.
+struct CallCount {
+  std::string name;
+  SourceLine where;
+  uint64_t count = 0;
 };
 
 struct Report {
@@ -94,7 +111,10 @@ struct Report {
   std::vector<Note> notes;
   std::vector<Launch> launches;
   std::vector<Operation> operations;
-  uint64_t host_page_faults = 0;  ///< Pages of managed memory that the host had to fetch.
+  std::vector<Wait> waits;
+  std::vector<CallCount> calls;
+  uint64_t host_page_faults = 0;   ///< Pages of managed memory that the host had to fetch.
+  uint64_t peak_device_bytes = 0;  ///< The most allocated at once, beyond what was at the start.
 };
 
 /// Everything observed since the last call.
@@ -102,6 +122,11 @@ Report take_report();
 
 /// Allocations, streams and events that have not been released, each where it was made.
 std::vector<Note> list_leaks();
+
+/// Ordinarily blocks and warps run in ascending order, each as far as it can. In the contrary
+/// schedule, a block gives way at each barrier, and the last blocks and warps go on first. A GPU
+/// may do either, so a result that differs between them varies there too.
+void use_contrary_schedule(bool contrary);
 
 /// Stops findings and notes from being printed as they occur.
 void silence();

@@ -4,6 +4,7 @@
 #include "runtime/api/capture.hpp"
 #include "runtime/api/pools.hpp"
 #include "runtime/engine/parties.hpp"
+#include "runtime/report/host_activity.hpp"
 #include "runtime/report/journal.hpp"
 #include "runtime/report/symbols.hpp"
 #include "support/text.hpp"
@@ -51,6 +52,7 @@ void* allocate(size_t bytes, Space space) {
            concat("it asks for ", bytes, " bytes, and the simulated device has ",
                   kDeviceBytes - device_bytes_in_use(), " free"));
   }
+  record_allocation();
   return reinterpret_cast<void*>(region->begin);
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/engine/host_access.hpp"
 #include "runtime/engine/parties.hpp"
 #include "runtime/engine/scheduler.hpp"
+#include "runtime/report/host_activity.hpp"
 #include "runtime/report/journal.hpp"
 #include "support/text.hpp"
 
@@ -52,6 +53,7 @@ cudaError_t run_call(Call call, void (*body)(void*), void* context) {
   }
   const std::scoped_lock lock(simulator_mutex);
   const Call outer = std::exchange(this_call, call);
+  record_call(call.name, call.pc);
   cudaError_t result = sticky_error;
   try {
     require(!in_host_callback, cudaErrorNotPermitted, "a stream's host function may not call CUDA");

@@ -96,9 +96,13 @@ Task copy_task(const Copy& copy) {
   require(copy.kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection,
           "there is no such direction");
   const Call call = current_call();
-  resolve(copy.to, target_side(copy.kind), Use::write, call);
-  resolve(copy.from, source_side(copy.kind), Use::read, call);
-  return {{"copy", call.name, call.pc, payload(copy.to)}, [=] {
+  const Region* to = resolve(copy.to, target_side(copy.kind), Use::write, call);
+  const Region* from = resolve(copy.from, source_side(copy.kind), Use::read, call);
+  WorkLabel label{"copy", call.name, call.pc, payload(copy.to)};
+  label.pageable = label.bytes > 0 && (to == nullptr || from == nullptr);
+  label.direction = concat(is_on_device(copy.from) ? "device" : "host", " to ",
+                           is_on_device(copy.to) ? "device" : "host");
+  return {label, [=] {
             observe(copy.from, source_side(copy.kind), Use::read, call);
             observe(copy.to, target_side(copy.kind), Use::write, call);
             for (size_t i = 0; i < rows(copy.to); ++i) {

@@ -7,7 +7,6 @@ struct CUevent_st {
   unsigned flags = 0;
   bool recorded = false;
   cusim::Clock clock{};
-  size_t operations_before = 0;
   cusim::CapturePoint captured{};
 };
 
@@ -20,13 +19,6 @@ Handles<CUevent_st> events("event");
 void wait_for_event(const CUevent_st& event) {
   require(!is_capturing(event.captured), cudaErrorCapturedEvent, "the event is part of a capture");
   wait_for(event.clock);
-}
-
-bool has_happened(const CUevent_st& event) {
-  for (Queue queue = 0; queue < event.clock.queues(); ++queue) {
-    if (event.clock[queue] > host_clock()[queue]) return false;
-  }
-  return true;
 }
 
 }  // namespace
@@ -48,9 +40,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     Stream& source = stream_of(stream);
     events[event].captured = source.captured;
     if (is_capturing(source.captured)) return;
-    advance_stream(source, [&](const Clock& clock) {
-      *event = {event->flags, true, clock, work_count()};
-    });
+    advance_stream(source, [&](const Clock& clock) { *event = {event->flags, true, clock}; });
   });
 }
 
@@ -79,11 +69,11 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
       require(event->recorded, cudaErrorInvalidResourceHandle, "an event was never recorded");
       require((event->flags & cudaEventDisableTiming) == 0, cudaErrorInvalidResourceHandle,
               "an event was created with cudaEventDisableTiming");
-      require(has_happened(*event), cudaErrorNotReady,
+      require(unfinished_in(event->clock).empty(), cudaErrorNotReady,
               "the host has not waited for the event; call cudaEventSynchronize first");
     }
     note(0, "Times from events are not a GPU's: the simulator counts each operation as 1 ms.");
-    out(milliseconds) =
-        static_cast<float>(static_cast<int64_t>(end->operations_before - start->operations_before));
+    out(milliseconds) = static_cast<float>(longest_chain(end->clock)) -
+                        static_cast<float>(longest_chain(start->clock));
   });
 }

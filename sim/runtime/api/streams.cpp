@@ -4,6 +4,7 @@
 #include "runtime/api/device_output.hpp"
 #include "runtime/api/handles.hpp"
 #include "runtime/engine/host_access.hpp"
+#include "runtime/report/host_activity.hpp"
 
 namespace cusim {
 namespace {
@@ -58,6 +59,7 @@ void submit(Stream& stream, Task task) {
 }
 
 void wait_for(const Clock& clock) {
+  record_wait(current_call().name, current_call().pc, clock);
   advance_host(clock);
   ++host_waits;
   flush_device_output();

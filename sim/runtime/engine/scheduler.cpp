@@ -24,6 +24,7 @@ constexpr int kPassesPerTurn = 64;
 constexpr uint64_t kMostIdleTurns = 200000;
 
 uint64_t thread_turns = 0;
+bool contrary_schedule = false;
 
 // Not inlined: a fiber may serve several host threads in its life, so it must not hold on to the
 // address of `running`.
@@ -86,7 +87,9 @@ void run_block(Block& block) {
   restore_shared(block);
   for (int polling_passes = 0; polling_passes < kPassesPerTurn;) {
     const uint64_t progress = grid->progress;
-    for (Warp& warp : block.warps) run_warp(warp);
+    for (size_t i = 0, warps = block.warps.size(); i < warps; ++i) {
+      run_warp(block.warps[contrary_schedule ? warps - 1 - i : i]);
+    }
     if (grid->error != cudaSuccess || !any_lane(block, &Warp::live)) return;
     if (any_lane(block, &Warp::polling)) {
       if (grid->progress == progress) break;
@@ -98,6 +101,7 @@ void run_block(Block& block) {
       return;
     } else if (any_lane(block, &Warp::at_barrier)) {
       release_barrier(block);
+      if (contrary_schedule) break;
     } else {
       break;
     }
@@ -153,6 +157,10 @@ class GridRunner {
         grid->error = cudaErrorLaunchTimeout;
         return;
       }
+      if (contrary_schedule) {
+        std::sort(waiting_.begin(), waiting_.end(),
+                  [](const auto& a, const auto& b) { return a->id > b->id; });
+      }
       for (auto& block : std::exchange(waiting_, {})) give_turn(std::move(block));
       start_blocks();
     }
@@ -192,6 +200,8 @@ class GridRunner {
 };
 
 }  // namespace
+
+void use_contrary_schedule(bool contrary) { contrary_schedule = contrary; }
 
 cudaError_t run_kernel(const LaunchShape& shape, const Closure& closure) {
   Grid state{.shape = shape, .closure = closure, .start = now};

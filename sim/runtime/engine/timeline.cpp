@@ -90,7 +90,8 @@ void close_queue(Queue queue) { queues[queue].open = false; }
 
 void begin_work(Queue queue, Clock& clock, WorkLabel label) {
   const Tick settled = horizon_of(clock).settled;
-  works.push_back({works.size(), queue, ++now, clock, std::move(label), queues[queue].name});
+  works.push_back({works.size(), queue, ++now, clock, std::move(label), queues[queue].name,
+                   longest_chain(clock) + 1});
   work_horizon = {&works.back().after, settled};
   queues[queue].end = works.size();
   clock.raise(queue, works.size());
@@ -103,6 +104,22 @@ size_t work_count() { return works.size(); }
 const Clock& host_clock() { return host_knows; }
 Horizon host_horizon() { return horizon_of(host_knows); }
 void advance_host(const Clock& clock) { host_knows.merge(clock); }
+
+std::vector<size_t> unfinished_in(const Clock& clock) {
+  std::vector<size_t> ids;
+  for (Queue queue = 0; queue < clock.queues(); ++queue) {
+    if (clock[queue] > host_knows[queue]) ids.push_back(clock[queue] - 1);
+  }
+  return ids;
+}
+
+size_t longest_chain(const Clock& clock) {
+  size_t longest = 0;
+  for (Queue queue = 0; queue < clock.queues(); ++queue) {
+    if (clock[queue] > 0) longest = std::max(longest, works[clock[queue] - 1].chain);
+  }
+  return longest;
+}
 
 Clock everything() {
   Clock clock;
@@ -140,7 +157,7 @@ std::vector<Operation> list_operations(size_t first) {
     const Work& work = works[id];
     const WorkLabel& label = work.label;
     operations.push_back({id, label.kind, label.name, source_line(label.pc), work.stream,
-                          label.bytes, direct_predecessors(work)});
+                          label.bytes, label.direction, label.pageable, direct_predecessors(work)});
   }
   return operations;
 }

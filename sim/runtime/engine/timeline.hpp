@@ -37,6 +37,8 @@ struct WorkLabel {
   size_t bytes = 0;
   dim3 grid{};  ///< For a kernel.
   dim3 block{};
+  std::string direction{};  ///< For a copy.
+  bool pageable = false;
 };
 
 struct Work {
@@ -46,6 +48,7 @@ struct Work {
   Clock after;
   WorkLabel label;
   std::string stream;
+  size_t chain = 0;  ///< The operations in the longest chain that ends with it.
 };
 
 /// What one actor knows to be over.
@@ -72,6 +75,10 @@ inline Horizon work_horizon;
 const Clock& host_clock();
 Horizon host_horizon();
 void advance_host(const Clock& clock);
+/// The last operation of each queue that is in `clock`, and that the host has not waited for.
+std::vector<size_t> unfinished_in(const Clock& clock);
+/// The operations in the longest chain within `clock`.
+size_t longest_chain(const Clock& clock);
 /// All operations submitted so far.
 Clock everything();
 

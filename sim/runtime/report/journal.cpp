@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/engine/host_access.hpp"
+#include "runtime/report/host_activity.hpp"
 #include "runtime/report/symbols.hpp"
 #include "support/text.hpp"
 
@@ -145,13 +146,15 @@ Report take_report() {
       pcs.push_back(std::get<0>(key));
     for (const auto& [pc, count] : launch.measurements.barriers) pcs.push_back(pc);
   }
+  for (const uintptr_t pc : call_pcs()) pcs.push_back(pc);
   prepare_source_lines(pcs);
 
   Report result{std::move(taken.findings),
                 std::move(taken.notes),
                 {},
-                list_operations(taken.first_operation),
-                std::exchange(host_page_faults, 0)};
+                list_operations(taken.first_operation)};
+  result.host_page_faults = std::exchange(host_page_faults, 0);
+  take_host_activity(result);
   for (const LaunchRecord& launch : taken.launches) result.launches.push_back(summarize(launch));
   return result;
 }

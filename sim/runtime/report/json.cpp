@@ -132,8 +132,23 @@ Json operation_json(const Operation& operation) {
       .add(operation.where)
       .add("stream", operation.stream)
       .add("bytes", operation.bytes)
+      .add("direction", operation.direction)
+      .add("pageable", Json{operation.pageable ? "true" : "false"})
       .add("after", numbers(operation.after))
       .json();
+}
+
+Json wait_json(const Wait& wait) {
+  return Object()
+      .add("name", wait.name)
+      .add(wait.where)
+      .add("after", numbers(wait.after))
+      .add("next_operation", wait.next_operation)
+      .json();
+}
+
+Json call_json(const CallCount& call) {
+  return Object().add("name", call.name).add(call.where).add("count", call.count).json();
 }
 
 }  // namespace
@@ -145,7 +160,10 @@ std::string to_json(const Report& report) {
   object.add("notes", list(report.notes, note_json));
   object.add("launches", list(report.launches, launch_json));
   object.add("operations", list(report.operations, operation_json));
+  object.add("waits", list(report.waits, wait_json));
+  object.add("calls", list(report.calls, call_json));
   object.add("host_page_faults", report.host_page_faults);
+  object.add("peak_device_bytes", report.peak_device_bytes);
   return object.json().text + "\n";
 }
 

@@ -1,0 +1,19 @@
+// Each cudaFree here stops the host until the device is idle. Allocate and free in the stream.
+// The lesson is in README.md, and the contract in 03_streams.hpp.
+#include <cstdint>
+
+#include "03_streams.hpp"
+
+void enqueue_jobs(const std::vector<Job>& jobs, cudaStream_t stream) {
+  for (const Job& job : jobs) {
+    // TODO
+    void* scratch = nullptr;
+    CUDA_CHECK(cudaMalloc(&scratch, job.scratch_bytes));
+    job.enqueue(scratch, stream);
+    CUDA_CHECK(cudaFree(scratch));
+  }
+}
+
+void keep_freed_memory(size_t bytes) {
+  // TODO
+}

@@ -1,0 +1,12 @@
+// Record many launches once, and replay them with one call.
+// The lesson is in README.md, and the contract in 03_streams.hpp.
+#include "03_streams.hpp"
+
+cudaGraphExec_t record_graph(const Work& work) {
+  // TODO: capture and instantiate.
+  return nullptr;
+}
+
+void replay_graph(cudaGraphExec_t graph, int times, cudaStream_t stream) {
+  // TODO
+}

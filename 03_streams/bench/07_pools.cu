@@ -1,0 +1,30 @@
+#include "tests/scratch_jobs.hpp"
+#include "workbook/contest.hpp"
+#include "workbook/streams.hpp"
+
+namespace solution {
+#include "03_streams/07_pools.cu"
+}
+
+void wb::run_benchmark() {
+  constexpr size_t kJobs = 32;
+  constexpr size_t kCount = 1 << 20;
+  const Input in(random_floats(kJobs * kCount));
+  const Output<float> out(in.size());
+  const Reference expected = expected_relaxed(in.host(), 2);
+  const std::vector<Job> jobs = scratch_jobs(in.data(), out.data(), std::vector(kJobs, kCount));
+  const Stream stream;
+  const auto with_malloc = [&] {
+    for (const Job& job : jobs)
+      job.enqueue(DeviceBuffer<char>(job.scratch_bytes).data(), stream.get());
+  };
+  solution::keep_freed_memory(1 << 28);
+  time_contest(
+      {text(kJobs, " jobs of ", kCount, " floats"),
+       2 * in.bytes(),
+       [&] { out.poison(); },
+       [&] { return compare("out", out.download(), expected); },
+       {{Role::naive, "cudaMalloc, cudaFree", with_malloc},
+        {Role::yours, "yours", [&] { enqueue_jobs(jobs, stream.get()); }},
+        {Role::solution, "solution", [&] { solution::enqueue_jobs(jobs, stream.get()); }}}});
+}

@@ -1,0 +1,40 @@
+#include "tests/relaxing.hpp"
+#include "workbook/contest.hpp"
+#include "workbook/streams.hpp"
+
+namespace solution {
+#include "03_streams/10_graph_update.cu"
+}
+
+void wb::run_benchmark() {
+  constexpr int kLaunches = 500;
+  const Input data(random_floats(255));
+  const Stream stream;
+  int steps = 1;
+  std::array<cudaGraphExec_t, 3> graphs{};
+  const auto refresh_and_run = [&](auto* refresh, cudaGraphExec_t& graph) {
+    return [&, refresh] {
+      steps = steps % 5 + 1;
+      refresh(graph, repeated(relaxing(data.data(), data.data(), data.size(), steps), kLaunches));
+      CUDA_CHECK(cudaGraphLaunch(graph, stream.get()));
+    };
+  };
+  const auto from_scratch = [](cudaGraphExec_t& graph, const Work& work) {
+    if (graph != nullptr) CUDA_CHECK(cudaGraphExecDestroy(graph));
+    graph = nullptr;
+    solution::refresh_graph(graph, work);
+  };
+  time_contest(
+      {text(kLaunches, " tiny kernels with new arguments"),
+       2 * data.bytes(),
+       [&] { data.restore(); },
+       [&] {
+         return compare("data", data.download(), expected_relaxed(data.host(), steps * kLaunches));
+       },
+       {{Role::naive, "instantiated again", refresh_and_run(+from_scratch, graphs[0])},
+        {Role::yours, "yours", refresh_and_run(refresh_graph, graphs[1])},
+        {Role::solution, "solution", refresh_and_run(solution::refresh_graph, graphs[2])}}});
+  for (cudaGraphExec_t graph : graphs) {
+    if (graph != nullptr) CUDA_CHECK(cudaGraphExecDestroy(graph));
+  }
+}

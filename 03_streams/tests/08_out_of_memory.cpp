@@ -1,0 +1,99 @@
+#include "host_arrays.hpp"
+#include "relaxing.hpp"
+
+namespace {
+
+constexpr size_t kMebibyte = 1 << 20;
+constexpr size_t kPoolBytes = 32 * kMebibyte;
+
+/// Items that each pass one float through the far end of their scratch memory.
+class Items {
+ public:
+  Items(size_t count, size_t item_bytes)
+      : in_(wb::random_floats(count)), out_(count), item_bytes_(item_bytes) {
+    cudaMemPoolProps properties{};
+    properties.allocType = cudaMemAllocationTypePinned;
+    properties.location.type = cudaMemLocationTypeDevice;
+    properties.maxSize = kPoolBytes;
+    CUDA_CHECK(cudaMemPoolCreate(&pool_, &properties));
+  }
+  ~Items() { cudaMemPoolDestroy(pool_); }
+
+  std::string situation() const {
+    return wb::text(in_.size(), " items of ", item_bytes_, " bytes, in a pool of ", kPoolBytes);
+  }
+
+  void enqueue() {
+    const auto batch = [&](void* scratch, size_t first, size_t count, cudaStream_t stream) {
+      if (first != done_ || count > in_.size() - first) {
+        wb::reject(
+            {"wrong-result", wb::text("A batch has first = ", first, " and count = ", count,
+                                      ", but ", done_, " of ", in_.size(), " items are done.")});
+      }
+      float* end = static_cast<float*>(scratch) + count * item_bytes_ / sizeof(float);
+      relaxing(in_.data() + first, end - count, count)(stream);
+      relaxing(end - count, out_.data() + first, count)(stream);
+      done_ += count;
+      largest_bytes_ = std::max(largest_bytes_, count * item_bytes_);
+    };
+    succeeded_ = enqueue_in_batches(batch, in_.size(), item_bytes_, pool_, stream_.get());
+    if (const cudaError_t left = cudaGetLastError(); left != cudaSuccess) {
+      wb::reject({"error-left", wb::text(cudaGetErrorName(left),
+                                         " is left for the next caller of cudaGetLastError.")});
+    }
+  }
+
+  void expect(bool success) const {
+    if (succeeded_ != success) {
+      wb::reject({"wrong-result", success ? "It returns false, although an item fits."
+                                          : "It returns true, although no item fits."});
+    }
+    if (largest_bytes_ > kPoolBytes)
+      wb::reject({"wrong-result", "The scratch memory is not from `pool`."});
+    if (success) wb::expect(wb::compare("out", out_.download(), expected_relaxed(in_.host(), 2)));
+  }
+
+  size_t largest_bytes() const { return largest_bytes_; }
+
+ private:
+  wb::Stream stream_;
+  wb::Input<float> in_;
+  wb::Output<float> out_;
+  size_t item_bytes_;
+  cudaMemPool_t pool_ = nullptr;
+  size_t done_ = 0;
+  size_t largest_bytes_ = 0;
+  bool succeeded_ = false;
+};
+
+TEST_F(Correctness, AllSomeOrNoneFit) {
+  for (const auto& [count, bytes] : {std::pair<size_t, size_t>{1000, 16},
+                                     {301, kMebibyte},
+                                     {3, 20 * kMebibyte},
+                                     {2, 3 * kPoolBytes},
+                                     {0, 4}}) {
+    Items items(count, bytes);
+    wb::run(items.situation(), [&] { items.enqueue(); });
+    items.expect(bytes <= kPoolBytes);
+  }
+}
+
+#ifdef WORKBOOK_ON_SIMULATOR
+TEST_F(Efficiency, BatchesAreLarge) {
+  Items items(500, kMebibyte);
+  const wb::Ordering order(items.situation(), [&] { items.enqueue(); });
+  order.require_no_wait();
+  if (items.largest_bytes() < kPoolBytes / 4) {
+    wb::reject({"launches", wb::text("The largest batch uses ", items.largest_bytes(),
+                                     " bytes; the check asks for a quarter of the pool.")});
+  }
+}
+
+TEST_F(Efficiency, ItTakesOnlyWhatItNeeds) {
+  Items items(100, 64);
+  const wb::Ordering order(items.situation(), [&] { items.enqueue(); });
+  order.require_peak_bytes(6400, "Other work may need the rest of the pool.");
+}
+#endif
+
+}  // namespace

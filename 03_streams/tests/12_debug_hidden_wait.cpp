@@ -1,0 +1,42 @@
+#include "host_arrays.hpp"
+#include "positives.hpp"
+
+namespace {
+
+TEST_F(Correctness, EachBatchHasItsCount) {
+  for (const auto& sizes : {std::pair<int, size_t>{5, 1000}, {1, 257}, {8, 1}, {0, 10}}) {
+    const int batches = sizes.first;
+    const std::vector<float> values = wb::random_floats(batches * sizes.second);
+    const wb::Pinned in(values);
+    const wb::Pinned<int> counts(batches);
+    std::vector<int> got;
+    wb::run(wb::text("batches = ", batches, ", n = ", sizes.second), [&] {
+      count_in_batches(in.data(), counts.data(), batches, sizes.second);
+      got = read_now(counts.data(), batches);
+    });
+    wb::expect(wb::compare("host_counts", got, expected_positives(values, sizes.second)));
+    wb::expect(wb::compare("host_in", in.values(), values));
+  }
+}
+
+#ifdef WORKBOOK_ON_SIMULATOR
+TEST_F(Efficiency, NeighboringBatchesOverlap) {
+  const wb::Pinned in(wb::random_floats(3000));
+  const wb::Pinned<int> counts(6);
+  const wb::Ordering order("batches = 6, n = 500",
+                           [&] { count_in_batches(in.data(), counts.data(), 6, 500); });
+  const auto uploads = order.operations("host to device");
+  const auto kernels = order.exactly(6, "kernel");
+  std::vector<cusim::Operation> batches;
+  std::ranges::copy_if(uploads, std::back_inserter(batches),
+                       [](const auto& copy) { return copy.bytes == 2000; });
+  if (batches.size() != 6) wb::reject({"launches", "The check expects one upload for each batch."});
+  for (size_t i = 1; i < 6; ++i) {
+    order.require_overlap(
+        kernels[i - 1], batches[i],
+        wb::text("The upload of batch ", i, " cannot overlap the kernel of batch ", i - 1, "."));
+  }
+}
+#endif
+
+}  // namespace
