@@ -2,7 +2,7 @@
 #
 # An exercise's tests are compiled once per device and linked with each *variant* of its code:
 # "student" (the file in the chapter), "solution", and whatever `workbook selftest` has derived
-# from the solution into <build>/variants. The target <chapter>.<exercise>.<variant>.<kind> makes
+# from the solution into WORKBOOK_VARIANTS. The target <chapter>.<exercise>.<variant>.<kind> makes
 # <build>/bin/<chapter>/<exercise>/<variant>.<kind>, where kind is sim, gpu, nvcc or bench.
 
 set(WORKBOOK_COMMON_INCLUDE ${PROJECT_SOURCE_DIR}/common/include)
@@ -22,7 +22,13 @@ function(workbook_nvcc_includes target)
   endforeach()
 endfunction()
 
-# The functions below read `chapter`, `stem` and `folder` from workbook_chapter's scope.
+# The functions below read `chapter`, `stem`, `folder` and `for_hopper` from their callers' scope.
+
+function(workbook_architecture target)
+  if(for_hopper)
+    set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES 90a-real)
+  endif()
+endfunction()
 
 # Sets `result` to what a program must list among its sources to contain the CUDA file `source`.
 function(workbook_cuda_object result device name source)
@@ -36,6 +42,7 @@ function(workbook_cuda_object result device name source)
   else()
     add_library(${name}.object.gpu OBJECT EXCLUDE_FROM_ALL ${source})
     workbook_nvcc_includes(${name}.object.gpu ${folder})
+    workbook_architecture(${name}.object.gpu)
     set(${result} $<TARGET_OBJECTS:${name}.object.gpu> PARENT_SCOPE)
   endif()
 endfunction()
@@ -46,6 +53,9 @@ function(workbook_program variant kind)
     OUTPUT_NAME ${variant}.${kind}
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/${chapter}/${stem}
     LINKER_LANGUAGE CXX)
+  if(for_hopper)
+    target_link_libraries(${chapter}.${stem}.${variant}.${kind} PRIVATE CUDA::cuda_driver)
+  endif()
 endfunction()
 
 function(workbook_tests device)
@@ -71,9 +81,13 @@ endfunction()
 function(workbook_nvcc_report variant source)
   set(report ${PROJECT_BINARY_DIR}/bin/${chapter}/${stem}/${variant}.nvcc)
   file(GLOB headers ${folder}/*.hpp ${folder}/*.cuh)
+  set(architecture ${WORKBOOK_LOWEST_ARCHITECTURE})
+  if(for_hopper)
+    set(architecture 90a)
+  endif()
   add_custom_command(
     OUTPUT ${report}
-    COMMAND ${CMAKE_COMMAND} -DNVCC=${WORKBOOK_NVCC} -DARCHITECTURE=${WORKBOOK_LOWEST_ARCHITECTURE}
+    COMMAND ${CMAKE_COMMAND} -DNVCC=${WORKBOOK_NVCC} -DARCHITECTURE=${architecture}
             -DSOURCE=${source} -DREPORT=${report} -DCHAPTER=${chapter}
             -P ${PROJECT_SOURCE_DIR}/cmake/NvccReport.cmake
     DEPENDS ${source} ${headers}
@@ -104,12 +118,22 @@ function(workbook_variant variant source)
 endfunction()
 
 function(workbook_exercise)
-  foreach(device ${WORKBOOK_DEVICES})
+  string(REGEX MATCH "name = \"${stem}\"[\r\n]+needs = \"hopper\"" for_hopper "${manifest_text}")
+  set(devices ${WORKBOOK_DEVICES})
+  if(for_hopper)
+    list(REMOVE_ITEM devices sim)
+    if(NOT WORKBOOK_WITH_HOPPER)
+      message(STATUS "${chapter}/${stem} is not built: it needs nvcc and a Hopper GPU")
+      set(devices)
+    endif()
+  endif()
+  foreach(device ${devices})
     workbook_tests(${device})
   endforeach()
-  if(WORKBOOK_WITH_BENCHMARKS AND EXISTS ${folder}/bench/${stem}.cu)
+  if(devices AND WORKBOOK_WITH_BENCHMARKS AND EXISTS ${folder}/bench/${stem}.cu)
     add_library(${chapter}.${stem}.contest OBJECT EXCLUDE_FROM_ALL ${folder}/bench/${stem}.cu)
     workbook_nvcc_includes(${chapter}.${stem}.contest ${folder} ${PROJECT_SOURCE_DIR}/solutions)
+    workbook_architecture(${chapter}.${stem}.contest)
     target_link_libraries(${chapter}.${stem}.contest
       PUBLIC workbook_contest $<TARGET_NAME_IF_EXISTS:${chapter}.rivals>)
     target_sources(${chapter}.${stem}.contest INTERFACE ${chapter_kernels_gpu})
@@ -120,21 +144,23 @@ function(workbook_exercise)
   file(GLOB solution CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/solutions/${chapter}/${stem}.cu)
   foreach(variant student solution)
     if(${variant})
-      workbook_variant(${variant} ${${variant}} ${WORKBOOK_DEVICES})
+      workbook_variant(${variant} ${${variant}} ${devices})
     endif()
   endforeach()
-  file(GLOB derived CONFIGURE_DEPENDS ${PROJECT_BINARY_DIR}/variants/${chapter}/*/${stem}.cu)
+  if(WORKBOOK_VARIANTS AND (for_hopper OR WORKBOOK_SIMULATOR))
+    file(GLOB derived CONFIGURE_DEPENDS ${WORKBOOK_VARIANTS}/${chapter}/*/${stem}.cu)
+  endif()
   foreach(source ${derived})
     cmake_path(GET source PARENT_PATH variant)
     cmake_path(GET variant FILENAME variant)
-    workbook_variant(${variant} ${source} sim)
+    workbook_variant(${variant} ${source} ${devices})
   endforeach()
 
   set(checked student)
   if(WORKBOOK_SOLUTIONS)
     set(checked solution)
   endif()
-  foreach(device ${WORKBOOK_DEVICES})
+  foreach(device ${devices})
     if(TARGET ${chapter}.${stem}.${checked}.${device})
       add_dependencies(${chapter} ${chapter}.${stem}.${checked}.${device})
     endif()
@@ -146,6 +172,8 @@ endfunction()
 function(workbook_chapter chapter)
   set(folder ${PROJECT_SOURCE_DIR}/${chapter})
   add_custom_target(${chapter} ALL)
+  file(READ ${folder}/chapter.toml manifest_text)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/chapter.toml)
   # CUDA that the chapter's tests and benchmarks share, and that only its benchmarks share.
   if(EXISTS ${folder}/tests/kernels.cu)
     foreach(device ${WORKBOOK_DEVICES})

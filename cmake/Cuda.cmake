@@ -1,4 +1,4 @@
-# Finds nvcc and a GPU. Sets WORKBOOK_NVCC, WORKBOOK_WITH_CUDA and WORKBOOK_WITH_BENCHMARKS.
+# Finds nvcc and a GPU. Sets WORKBOOK_NVCC, WORKBOOK_WITH_{CUDA,HOPPER,BENCHMARKS}.
 
 set(WORKBOOK_LOWEST_ARCHITECTURE 75)
 
@@ -51,6 +51,13 @@ set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 string(APPEND CMAKE_CUDA_FLAGS " -O3 -lineinfo")
 find_package(CUDAToolkit 12.4 REQUIRED)
 set(WORKBOOK_WITH_CUDA ON)
+
+# With no GPU at all, the Hopper steps are built for use elsewhere.
+execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                OUTPUT_VARIABLE capabilities ERROR_QUIET)
+if(TARGET CUDA::cuda_driver AND (NOT gpu_present OR capabilities MATCHES "(^|\n)9\\.0"))
+  set(WORKBOOK_WITH_HOPPER ON)
+endif()
 
 find_package(benchmark QUIET)
 if(benchmark_FOUND AND TARGET CUDA::cublas)

@@ -1,14 +1,21 @@
-# A script: compiles SOURCE with NVCC, and keeps what ptxas says about each kernel in REPORT.
-# It runs in the project's root, so that the -I paths are relative: see workbook_nvcc_includes.
+# A script: compiles SOURCE with NVCC, and keeps what ptxas says about each kernel, and the PTX, in
+# REPORT. It runs in the project's root, so that the -I paths are relative: see
+# workbook_nvcc_includes.
 
+set(kept ${REPORT}.files)
 file(REMOVE ${REPORT})
+file(MAKE_DIRECTORY ${kept})
 execute_process(
-  COMMAND ${NVCC} -std=c++20 -arch=sm_${ARCHITECTURE} -Xptxas -v -I${CHAPTER} -Icommon/include
-          -c ${SOURCE} -o ${REPORT}.o
+  COMMAND ${NVCC} -std=c++20 -gencode=arch=compute_${ARCHITECTURE},code=sm_${ARCHITECTURE} -Xptxas -v
+          -I${CHAPTER} -Icommon/include --keep --keep-dir ${kept} -c ${SOURCE} -o ${kept}/object.o
   RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
-file(REMOVE ${REPORT}.o)
+if(status EQUAL 0)
+  cmake_path(GET SOURCE STEM stem)
+  file(READ ${kept}/${stem}.ptx ptx)
+  file(WRITE ${REPORT} "${output}${ptx}")
+endif()
+file(REMOVE_RECURSE ${kept})
 if(NOT status EQUAL 0)
   message("${output}")
   message(FATAL_ERROR "nvcc failed")
 endif()
-file(WRITE ${REPORT} "${output}")

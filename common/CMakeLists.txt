@@ -1,7 +1,7 @@
 # What tests and benchmarks share.
 
 # No debug information here: the simulator then names only lines of the code under test.
-add_library(workbook_data STATIC src/compare.cpp src/picture.cpp src/random.cpp)
+add_library(workbook_data STATIC src/compare.cpp src/picture.cpp src/product.cpp src/random.cpp)
 target_include_directories(workbook_data PUBLIC include)
 target_link_libraries(workbook_data PUBLIC workbook_warnings)
 target_compile_options(workbook_data PRIVATE -O2)

@@ -113,7 +113,11 @@ bool fits(size_t bytes) {
 void time_contest(const Contest& contest) {
   std::vector<Entry> entries;
   for (const Contestant& contestant : contest.contestants) {
-    if (with_yours || contestant.role != Role::yours) entries.push_back({&contestant});
+    if (!contestant.run) {
+      std::cerr << contestant.name << " is not installed, so it is left out.\n";
+    } else if (with_yours || contestant.role != Role::yours) {
+      entries.push_back({&contestant});
+    }
   }
   run_rounds(contest, entries);
 

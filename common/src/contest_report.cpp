@@ -16,7 +16,7 @@ namespace wb {
 namespace {
 
 constexpr size_t kMostSpans = 600;
-constexpr std::array kRoles{"naive", "yours", "solution", "library", "ceiling", "cpu"};
+constexpr std::array kRoles{"naive", "yours", "solution", "library", "ceiling", "cpu", "candidate"};
 constexpr std::array kFigures{"", "timeline", "roofline", "ladder", "sizes"};
 
 std::string spans_json(const std::vector<Span>& spans) {

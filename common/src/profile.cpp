@@ -145,14 +145,17 @@ void Profile::require_loads_per_output(size_t outputs, double limit,
 }
 
 void Profile::require_no_bank_conflicts() const {
-  for (const char* operation : {"store", "load"}) {
-    for (const AccessCost& access : accesses("shared", operation)) {
-      if (access.worst_cost <= access.worst_ideal_cost) continue;
-      reject_at(access.where, "bank-conflicts",
-                text("This ", verb(access), " takes ", access.worst_cost,
-                     " passes through shared memory; the limit is ", access.worst_ideal_cost, ".\n",
-                     describe_conflict(access)));
-    }
+  require_no_bank_conflicts("store");
+  require_no_bank_conflicts("load");
+}
+
+void Profile::require_no_bank_conflicts(std::string_view operation) const {
+  for (const AccessCost& access : accesses("shared", operation)) {
+    if (access.worst_cost <= access.worst_ideal_cost) continue;
+    reject_at(access.where, "bank-conflicts",
+              text("This ", verb(access), " takes ", access.worst_cost,
+                   " passes through shared memory; the limit is ", access.worst_ideal_cost, ".\n",
+                   describe_conflict(access)));
   }
 }
 

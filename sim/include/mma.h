@@ -117,6 +117,7 @@ CUSIM_INLINE void mma_sync(D& d, const A& a, const B& b, const C& c) {
   Number right[B::kRows * B::kCols];
   cusim::gather_matrix(a, left);
   cusim::gather_matrix(b, right);
+  cusim::count_multiply_adds(D::num_elements * A::kCols);
   for (int i = 0; i < D::num_elements; ++i) {
     const int element = cusim::lane() * D::num_elements + i;
     const int row = element / D::kCols;

@@ -33,7 +33,7 @@ def test_a_run_replaces_only_what_it_measured(tmp_path):
     assert json.loads(path.read_text())["ratios"] == {"a": 0.8, "b": 0.25}
     assert "yours" not in path.read_text()
     assert "| `a` | 0.800 |" in (tmp_path / "README.md").read_text()
-    assert (tmp_path / "test-gpu-8gb.png").read_bytes().startswith(b"\x89PNG")
+    assert (tmp_path / "test-gpu-8gb/c-bars.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_wrong_or_shrunk_run_has_no_ratio():

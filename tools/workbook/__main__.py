@@ -33,7 +33,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("doctor", "doctor:doctor", "say what is missing on this machine, and how to get it")
     selftest = add("selftest", "selftest:selftest", "run the project's own tests")
 
-    for command in (check, bench):
+    for command in (check, bench, selftest):
         command.add_argument("selection", nargs="?", metavar="ID|CHAPTER")
     for command in (hint, solution, reset, explain):
         command.add_argument("exercise", metavar="ID", help="any unique part of it will do")

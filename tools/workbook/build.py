@@ -20,6 +20,7 @@ from workbook.project import BUILD, ROOT, UserError, locked, write_atomically
 COMPILE_SECONDS = 180
 COMPILE_BYTES = 4 << 30
 MOST_LINES_PER_FAILURE = 400
+VARIANTS = BUILD / "variants"
 
 
 def digest(path: Path) -> str:
@@ -38,7 +39,7 @@ class Subject:
         exercise = self.exercise
         if self.variant in ("student", "solution"):
             return exercise.file if self.variant == "student" else exercise.solution
-        return BUILD / "sim/variants" / exercise.chapter / self.variant / exercise.file.name
+        return VARIANTS / exercise.chapter / self.variant / exercise.file.name
 
     @property
     def name(self) -> str:
@@ -91,6 +92,7 @@ class Builder:
     def _configure(self, preset: str) -> None:
         folder = BUILD / preset
         command = ["cmake", "--preset", preset, f"-DWORKBOOK_NVCC={nvcc_path()}"]
+        command.append(f"-DWORKBOOK_VARIANTS={VARIANTS}")
         # A CMake cache survives neither a move nor another compiler.
         tools = [shutil.which(name) for name in (os.environ.get("CXX", "c++"), "cmake", "ninja")]
         gpu = machine.find_gpu() if preset == "gpu" else None
@@ -121,7 +123,7 @@ class Builder:
             f"bin/{subject.exercise.id}/{subject.variant}.*",
         ):
             for path in folder.glob(pattern):
-                path.unlink()
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
         stamp.parent.mkdir(exist_ok=True)
         stamp.write_text(current)
 

@@ -9,7 +9,8 @@ from typing import TypeVar
 
 from workbook import machine
 from workbook.build import Builder, Job, Subject, nvcc_path
-from workbook.compiler_output import compile_verdict, local_memory_verdict
+from workbook.compiler_output import compile_verdict, instruction_verdict, local_memory_verdict
+from workbook.course import Exercise
 from workbook.display import progress_bar
 from workbook.project import shown
 from workbook.run_tests import run_tests
@@ -18,9 +19,12 @@ from workbook.verdict import Verdict
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+NEEDS_HOPPER = "It runs only on a Hopper GPU (compute capability 9.0), such as an H100."
 
-def stages_for(gpu: machine.Gpu | None) -> list[str]:
-    return ["sim"] + ["nvcc"] * bool(nvcc_path()) + ["gpu"] * bool(gpu)
+
+def stages_for(exercise: Exercise, gpu: machine.Gpu | None) -> list[str]:
+    on_gpu = gpu is not None and machine.can_run(exercise.needs, gpu)
+    return ["sim"] * (not exercise.needs) + ["nvcc"] * bool(nvcc_path()) + ["gpu"] * on_gpu
 
 
 def in_parallel(
@@ -51,15 +55,28 @@ def unreadable(subject: Subject) -> Verdict | None:
     return Verdict("failed", "compile-error", message)
 
 
+def judge_without_simulator(subject: Subject, stages: list[str]) -> Verdict:
+    if "nvcc" not in stages:
+        return Verdict("needs-gpu", message=NEEDS_HOPPER)
+    ptx = subject.product("nvcc").read_text(errors="replace")
+    if verdict := instruction_verdict(ptx, subject.exercise.instructions):
+        return verdict
+    if "gpu" not in stages:
+        return Verdict("needs-gpu", message=f"It compiles. {NEEDS_HOPPER}")
+    return run_tests(subject, "gpu")
+
+
 def judge(subject: Subject, stages: list[str], failed: dict[Job, str]) -> Verdict:
     """The simulator goes first: it explains best, and keeps a faulty kernel off the GPU."""
     if (subject, "sim") in failed:
         return replace(compile_verdict(failed[subject, "sim"], subject.source), device="sim")
-    for stage in stages[1:]:
+    for stage in stages:
         if (subject, stage) in failed:
             verdict = compile_verdict(failed[subject, stage], subject.source)
             verdict.message = f"nvcc: {verdict.message}"
-            return replace(verdict, device="gpu" if "gpu" in stages else "sim")
+            return replace(verdict, device=next((s for s in ("gpu", "sim") if s in stages), ""))
+    if "sim" not in stages:
+        return judge_without_simulator(subject, stages)
 
     verdict = run_tests(subject, "sim")
     limit = subject.exercise.limits.local_bytes

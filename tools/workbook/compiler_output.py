@@ -46,3 +46,11 @@ def local_memory_verdict(ptxas_report: str, limit: int) -> Verdict | None:
         "Is an array indexed by something that is only known at run time?"
     )
     return Verdict("failed", "local-memory", message, slow=True)
+
+
+def instruction_verdict(ptx: str, instructions: tuple[str, ...]) -> Verdict | None:
+    missing = [name for name in instructions if name not in ptx]
+    if not missing:
+        return None
+    message = f"This step is about {' and '.join(missing)}, which your code does not use."
+    return Verdict("failed", "missing-instruction", message)

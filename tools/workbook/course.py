@@ -26,6 +26,8 @@ class Exercise:
     hints: tuple[str, ...]
     limits: Limits
     worked_example: bool = False
+    needs: str = ""  # "hopper", if the simulator cannot run it.
+    instructions: tuple[str, ...] = ()  # Each must be in the PTX that nvcc makes of it.
 
     @property
     def id(self) -> str:
@@ -64,6 +66,7 @@ def load_chapter(manifest: Path) -> list[Exercise]:
                 | {
                     "chapter": manifest.parent.name,
                     "hints": tuple(entry["hints"]),
+                    "instructions": tuple(entry.get("instructions", ())),
                     "limits": Limits(**chapter["limits"] | entry.get("limits", {})),
                 }
             )

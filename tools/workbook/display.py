@@ -55,11 +55,11 @@ def quote_line(file: str, number: int) -> str:
     return f"{Path(file).name}:{number}  {text.strip()[:200]}"
 
 
-def device_phrase(verdict: Verdict, gpu_name: str) -> str:
+def device_phrase(exercise: Exercise, verdict: Verdict, gpu_name: str) -> str:
     phrases = {
         "": "",
         "sim": "  [simulator]",
-        "gpu": f"  [{gpu_name}; counters from the simulator]",
+        "gpu": f"  [{gpu_name}{'' if exercise.needs else '; counters from the simulator'}]",
     }
     return phrases[verdict.device]
 
@@ -67,7 +67,7 @@ def device_phrase(verdict: Verdict, gpu_name: str) -> str:
 def print_verdict(exercise: Exercise, verdict: Verdict, gpu_name: str, *, alone: bool) -> None:
     """`alone` adds what is only worth its lines when a single exercise is checked."""
     console.print(f"{exercise.id}: {headline(verdict)}", style=COLORS[verdict.status], end="")
-    console.print(device_phrase(verdict, gpu_name), style="dim")
+    console.print(device_phrase(exercise, verdict, gpu_name), style="dim")
     lines = [quote_line(verdict.file, verdict.line)] if verdict.line > 0 else []
     lines += verdict.message.splitlines()
     lines += [f"Called with: {verdict.situation}"] * bool(verdict.situation)

@@ -15,6 +15,7 @@ from workbook.project import BUILD, UserError, write_atomically
 Version = tuple[int, int]
 OLDEST_TOOLKIT = (12, 4)
 OLDEST_CAPABILITY = (7, 5)
+HOPPER = (9, 0)  # Later generations lack its matrix instruction too.
 
 
 @dataclass(frozen=True)
@@ -158,6 +159,11 @@ def usable_gpu() -> Gpu | Problem:
         return gpu
     toolkit = working_toolkit()
     return toolkit if isinstance(toolkit, Problem) else mismatch(gpu, toolkit) or gpu
+
+
+def can_run(needs: str, gpu: Gpu | None) -> bool:
+    """Whether an exercise with that `needs` runs, with this GPU or else on the simulator."""
+    return not needs or (gpu is not None and gpu.capability == HOPPER)
 
 
 def choose_gpu(device: str) -> Gpu | None:

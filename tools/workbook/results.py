@@ -6,48 +6,13 @@ import re
 from pathlib import Path
 from typing import Any
 
+from workbook.contests import contest_title, ratios, table
 from workbook.machine import output_of
-from workbook.plots import plot_contests
+from workbook.plots import draw_figures, plan_figures
 from workbook.project import ROOT, UserError, shown, write_atomically
 
 VERSION = 1
 FOLDER = ROOT / "docs" / "results"
-COLUMNS = ("Version", "Role", "Median ms", "Quartiles", "GB/s", "Speed")
-
-
-def median_of(contest: Any, field: str, value: str) -> float | None:
-    times = (c.get("median_ms") for c in contest["contestants"] if c[field] == value)
-    return next(times, None)
-
-
-def ratios(measured: dict[str, Any]) -> dict[str, float]:
-    """For each target, its reference's time over the solution's. Shrunk sizes do not count."""
-    found = {}
-    for contest in (contest for contests in measured.values() for contest in contests):
-        reference = median_of(contest, "name", contest["reference"])
-        solution = median_of(contest, "role", "solution")
-        if contest["target"] and reference and solution and not contest["shrunk"]:
-            found[contest["target"]] = round(reference / solution, 3)
-    return found
-
-
-def contest_title(contest: Any) -> str:
-    return str(contest["contest"] + " (shrunk to fit this machine)" * contest["shrunk"])
-
-
-def table_rows(contest: Any) -> list[tuple[str, ...]]:
-    solution = median_of(contest, "role", "solution")
-    rows: list[tuple[str, ...]] = []
-    for entry in contest["contestants"]:
-        if "error" in entry:
-            rows.append((entry["name"], entry["role"], "no time", entry["error"], "", ""))
-            continue
-        median = entry["median_ms"]
-        quartiles = "{:.3f} to {:.3f}".format(*entry["quartiles_ms"])
-        rate = f"{contest['bytes'] / median / 1e6:.0f}"
-        relative = f"{solution / median:.3g}x" if solution else ""
-        rows.append((entry["name"], entry["role"], f"{median:.3f}", quartiles, rate, relative))
-    return rows
 
 
 def current_commit() -> str:
@@ -80,6 +45,12 @@ def contests_of(stored: Any) -> dict[str, Any]:
     return {key: entry["contests"] for key, entry in stored["exercises"].items()}
 
 
+def as_json(stored: Any) -> str:
+    """Indented, but with each innermost list on one line."""
+    text = json.dumps(stored, indent=1)
+    return re.sub(r"\[\n[^][{}]*\]", lambda match: re.sub(r"\n *", "", match[0]), text) + "\n"
+
+
 def record(about: Any, measured: dict[str, Any], folder: Path = FOLDER) -> Path:
     """Replaces the measured exercises' entries, and keeps the others."""
     path = folder / (re.sub(r"[^a-z0-9]+", "-", about["gpu"].lower()).strip("-") + ".json")
@@ -94,8 +65,8 @@ def record(about: Any, measured: dict[str, Any], folder: Path = FOLDER) -> Path:
     stored = {"version": VERSION, "gpu": about["gpu"], **origin, "ratios": {}}
     stored["exercises"] = dict(sorted(exercises.items()))
     stored["ratios"] = ratios(contests_of(stored))
-    write_atomically(path, (json.dumps(stored, indent=1) + "\n").encode())
-    plot_contests(contests_of(stored), about["gpu"], path.with_suffix(".png"))
+    write_atomically(path, as_json(stored).encode())
+    draw_figures(contests_of(stored), about["gpu"], path.with_suffix(""))
     write_atomically(folder / "README.md", render_page(folder).encode())
     return path
 
@@ -120,10 +91,13 @@ def render_page(folder: Path) -> str:
                 ("Target", "Reference's time / solution's"),
                 [(f"`{target}`", f"{ratio:.3f}") for target, ratio in stored["ratios"].items()],
             ),
-            f"![Bandwidth of each version]({path.stem}.png)\n",
         ]
-        for key, contests in contests_of(stored).items():
-            for contest in contests:
-                lines.append(f"### {key}: {contest_title(contest)}\n")
-                lines += markdown_table(COLUMNS, table_rows(contest))
+        measured = contests_of(stored)
+        for chapter, figures in plan_figures(measured).items():
+            lines.append(f"### {chapter}\n")
+            lines += [f"![{name}]({path.stem}/{chapter}-{name}.png)\n" for name in figures]
+            for key in (key for key in measured if key.startswith(f"{chapter}/")):
+                for contest in measured[key]:
+                    lines.append(f"#### {key.split('/')[1]}: {contest_title(contest)}\n")
+                    lines += markdown_table(*table(contest))
     return "\n".join(lines)

@@ -1,7 +1,7 @@
 """Derives an exercise's starter and typical mistakes from its solution."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from workbook.course import Exercise, read_toml
@@ -35,32 +35,44 @@ def solution_text(exercise: Exercise) -> str:
     return REGION.sub(r"\2", marked_solution(exercise))
 
 
+def edited(source: str, edits: list[list[str]], what: str) -> str:
+    for old, new in edits:
+        if source.count(old) != 1:
+            raise UserError(
+                f"{what}: {old!r} is in the solution {source.count(old)} times, not once"
+            )
+        source = source.replace(old, new)
+    return source
+
+
 def starter(exercise: Exercise) -> Variant:
     if exercise.worked_example:
         return Variant("starter", solution_text(exercise), reason="")
-    edits = read_edits(exercise)["starter"]
-    source = marked_solution(exercise)
-    if {match[1] for match in REGION.finditer(source)} != set(edits["regions"]):
-        raise UserError(f"{exercise.id}: the solution's regions are not those in its edits file")
-    source = REGION.sub(lambda match: edits["regions"][match[1]], source)
-    return Variant("starter", INTRO.sub(lambda _: edits["intro"], source), edits["reason"])
+    entry = read_edits(exercise)["starter"]
+    if "previous" in entry:  # A step of a ladder starts from the solution of the step before.
+        source = solution_text(replace(exercise, name=entry["previous"]))
+        source = edited(source, entry["edits"], f"{exercise.id}, starter")
+    else:
+        source = marked_solution(exercise)
+        if {match[1] for match in REGION.finditer(source)} != set(entry["regions"]):
+            raise UserError(
+                f"{exercise.id}: the solution's regions are not those in its edits file"
+            )
+        source = REGION.sub(lambda match: entry["regions"][match[1]], source)
+    return Variant("starter", INTRO.sub(lambda _: entry["intro"], source), entry["reason"])
 
 
 def mistakes(exercise: Exercise) -> list[Variant]:
-    found = []
-    for entry in read_edits(exercise)["mistake"]:
-        source = solution_text(exercise)
-        for old, new in entry["edits"]:
-            if source.count(old) != 1:
-                raise UserError(
-                    f"{exercise.id}, mistake {entry['name']}: "
-                    f"{old!r} is in the solution {source.count(old)} times, not once"
-                )
-            source = source.replace(old, new)
-        needs_nvcc = entry.get("needs") == "nvcc"
-        says = entry.get("says", "")
-        found.append(Variant(entry["name"], source, entry["reason"], says, needs_nvcc))
-    return found
+    return [
+        Variant(
+            entry["name"],
+            edited(solution_text(exercise), entry["edits"], f"{exercise.id}, {entry['name']}"),
+            entry["reason"],
+            entry.get("says", ""),
+            entry.get("needs") == "nvcc",
+        )
+        for entry in read_edits(exercise)["mistake"]
+    ]
 
 
 def code_only(source: str) -> str:

@@ -23,14 +23,15 @@ enum class Role {
   yours,  ///< Left out unless the program is run with --yours.
   solution,
   library,
-  ceiling,  ///< Other work that moves the same bytes.
-  cpu,      ///< Runs on the host.
+  ceiling,    ///< Other work that moves the same bytes.
+  cpu,        ///< Runs on the host.
+  candidate,  ///< One of the settings that a sweep tries.
 };
 
 struct Contestant {
   Role role;
   std::string name;
-  std::function<void()> run;
+  std::function<void()> run;           ///< Empty for a library that is not installed.
   std::function<Mismatch()> verify{};  ///< Replaces the contest's own, for other work.
 };
 

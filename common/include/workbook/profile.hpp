@@ -30,6 +30,7 @@ class Profile {
   void require_loads_per_output(size_t outputs, double limit, const std::string& advice) const;
   /// No shared request takes more passes than its width needs.
   void require_no_bank_conflicts() const;
+  void require_no_bank_conflicts(std::string_view operation) const;
   /// The sectors that all global accesses move are at most `limit` times `bytes`.
   void require_passes(size_t bytes, double limit, const std::string& advice) const;
   void require_launches(size_t limit, const std::string& advice) const;

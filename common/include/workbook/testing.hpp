@@ -56,3 +56,6 @@ class Correctness : public testing::Test {
   void SetUp() override;
   void TearDown() override;
 };
+
+/// Sizes that are too much for compute-sanitizer.
+class Enormous : public Correctness {};

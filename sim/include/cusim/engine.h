@@ -101,6 +101,7 @@ CUSIM_DISTINCT uint64_t meet_warp(WarpOperation operation, unsigned mask, uint64
 
 /// Copies each lane's `own` bytes, in lane order, into every lane's `all`.
 CUSIM_DISTINCT void gather_warp(const void* own, size_t bytes, void* all) noexcept;
+void count_multiply_adds(size_t count) noexcept;
 void check_matrix_alignment(const void* memory, size_t stride_bytes) noexcept;
 
 void start_copy(void* to, const void* from, size_t bytes, size_t zero_fill) noexcept;

@@ -74,6 +74,9 @@ struct Launch {
   Index3 block{};
   uint64_t shared_bytes = 0;         ///< Per block, static and dynamic.
   uint64_t managed_page_faults = 0;  ///< Pages of managed memory that were not on the device.
+  /// Of asynchronous copies whose thread read shared memory between their start and its wait.
+  uint64_t overlapped_copy_bytes = 0;
+  uint64_t matrix_multiply_adds = 0;  ///< Those that WMMA did.
   std::vector<AccessCost> accesses;
   std::vector<BarrierCount> barriers;
 };

@@ -19,7 +19,7 @@ void access_unless_local(Thread& thread, const void* pointer, size_t bytes, uint
 
 void start_copy(void* to, const void* from, size_t bytes, size_t zero_fill) noexcept {
   Thread& thread = device_thread("an asynchronous copy");
-  PendingCopy copy{to, bytes, CUSIM_CALLER, thread.committed_batches};
+  PendingCopy copy{to, bytes, CUSIM_CALLER, thread.committed_batches, thread.shared_loads};
   if (bytes > copy.data.size() || __builtin_popcountl(bytes) != 1 || zero_fill > bytes) {
     report("misaligned",
            "An asynchronous copy moves 4, 8 or 16 bytes, of which some may be zero fill.",
@@ -51,6 +51,8 @@ void await_copies(size_t newest_batches) noexcept {
   const Site& arrival = site_at(CUSIM_CALLER, Use::write);
   std::erase_if(thread.copies, [&](const PendingCopy& copy) {
     if (copy.batch + newest_batches >= thread.committed_batches) return false;
+    if (copy.shared_loads != thread.shared_loads)
+      grid->measurements.overlapped_copy_bytes += copy.bytes;
     std::memcpy(copy.to, copy.data.data(), copy.bytes);
     const auto address = reinterpret_cast<uintptr_t>(copy.to);
     if (Region* region = find_region(address)) {

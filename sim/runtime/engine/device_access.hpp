@@ -72,6 +72,7 @@ CUSIM_HOT void device_access(Thread& thread, const Access& access) {
   if (address % access.bytes != 0) [[unlikely]]
     fail_misaligned(site, access);
   const Space space = site.region->space;
+  if (use == Use::read && space == Space::shared) ++thread.shared_loads;
   const uint64_t key =
       thread.path.with(access.pc + (access.piece << 48) + (static_cast<uint64_t>(space) << 44) +
                        (uint64_t{writes(use)} << 47));

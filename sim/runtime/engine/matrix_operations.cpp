@@ -18,6 +18,10 @@ void check_matrix_alignment(const void* memory, size_t stride_bytes) noexcept {
   abort_kernel(cudaErrorMisalignedAddress);
 }
 
+void count_multiply_adds(size_t count) noexcept {
+  grid->measurements.matrix_multiply_adds += count;
+}
+
 void gather_warp(const void* own, size_t bytes, void* all) noexcept {
   Thread& thread = device_thread("WMMA");
   const uintptr_t pc = CUSIM_CALLER;

@@ -35,7 +35,7 @@ struct Region {
   bool host_may_access() const { return space == Space::managed || space == Space::pinned; }
 };
 
-inline constexpr size_t kDeviceBytes = size_t{8} << 30;
+inline constexpr size_t kDeviceBytes = size_t{16} << 30;
 
 /// Fresh managed and shared memory hold this byte. Fresh global memory holds zeros.
 inline constexpr uint8_t kPoisonByte = 0xcb;

@@ -73,6 +73,7 @@ struct PendingCopy {
   size_t bytes;
   uintptr_t pc;
   uint64_t batch;
+  uint64_t shared_loads;  ///< The thread's count when the copy started.
   std::array<char, 16> data{};
 };
 
@@ -87,6 +88,7 @@ struct Thread {
   uintptr_t stack = 0;
   int accesses_left = 0;  ///< Until it lets the other lanes catch up.
   RequestLog::Number cursor = 0;
+  uint64_t shared_loads = 0;
   Path path;
   Polling polling;
   Meeting meeting;
@@ -171,6 +173,8 @@ struct Measurements {
   std::map<uintptr_t, uint64_t> barriers;  ///< By pc.
   size_t shared_bytes = 0;
   uint64_t managed_page_faults = 0;
+  uint64_t overlapped_copy_bytes = 0;
+  uint64_t matrix_multiply_adds = 0;
 };
 
 /// A read of memory that nothing had written. It may yet turn out to be a race with the writer.

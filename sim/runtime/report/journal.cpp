@@ -98,6 +98,8 @@ Launch summarize(const LaunchRecord& record) {
           {label.block.x, label.block.y, label.block.z},
           measurements.shared_bytes,
           measurements.managed_page_faults,
+          measurements.overlapped_copy_bytes,
+          measurements.matrix_multiply_adds,
           accesses_by_line(measurements.tallies),
           barriers_by_line(measurements.barriers)};
 }

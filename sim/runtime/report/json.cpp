@@ -112,6 +112,8 @@ Json launch_json(const Launch& launch) {
   object.add("grid", numbers(launch.grid)).add("block", numbers(launch.block));
   object.add("shared_bytes", launch.shared_bytes);
   object.add("managed_page_faults", launch.managed_page_faults);
+  object.add("overlapped_copy_bytes", launch.overlapped_copy_bytes);
+  object.add("matrix_multiply_adds", launch.matrix_multiply_adds);
   for (const char* operation : {"load", "store", "atomic"}) {
     add_totals(object, launch, "global", operation, "sectors");
     add_totals(object, launch, "shared", operation, "wavefronts");

@@ -8,12 +8,13 @@ from typing import Any
 
 from rich.table import Table
 
-from workbook import machine, results
+from workbook import contests, machine, results
 from workbook.build import Builder, Subject, exclusive_builder
+from workbook.checker import NEEDS_HOPPER
 from workbook.commands.check import check_exercises
 from workbook.course import Exercise, load_course, select
 from workbook.display import console, progress_bar
-from workbook.plots import plot_contests
+from workbook.plots import draw_figures
 from workbook.project import BUILD, UserError, shown
 
 BENCH_SECONDS = 600
@@ -39,6 +40,7 @@ def run_benchmark(subject: Subject) -> list[Any]:
         raise UserError(f"it did not finish in {BENCH_SECONDS} s") from None
     if done.returncode != 0:
         raise UserError(done.stderr.decode(errors="replace").strip() or "it crashed")
+    sys.stderr.write(done.stderr.decode(errors="replace"))
     lines = done.stdout.decode(errors="replace").splitlines()
     return [json.loads(line) for line in lines if line.startswith(('{"gpu"', '{"contest"'))]
 
@@ -60,9 +62,10 @@ def measure(builder: Builder, subjects: list[Subject]) -> tuple[Any, dict[str, A
 
 
 def print_contest(exercise_id: str, contest: Any) -> None:
-    console.print(f"\n{exercise_id}: {results.contest_title(contest)}", style="bold")
-    table = Table(*results.COLUMNS, box=None)
-    for row in results.table_rows(contest):
+    console.print(f"\n{exercise_id}: {contests.contest_title(contest)}", style="bold")
+    header, rows = contests.table(contest)
+    table = Table(*header, box=None)
+    for row in rows:
         table.add_row(*row)
     console.print(table, soft_wrap=False)
 
@@ -81,6 +84,10 @@ def bench(options: Namespace) -> int:
             f"Our measurements are in {shown(results.FOLDER / 'README.md')}."
         )
 
+    elsewhere = [e for e in exercises if not machine.can_run(e.needs, gpu)]
+    for exercise in elsewhere:
+        print(f"{exercise.id}: not timed. {NEEDS_HOPPER}", file=sys.stderr)
+    exercises = [e for e in exercises if e not in elsewhere]
     yours = set() if options.solutions else right_answers(exercises, gpu)
     subjects = [Subject(e, "student" if e in yours else "solution") for e in exercises]
     with exclusive_builder() as builder:
@@ -88,17 +95,18 @@ def bench(options: Namespace) -> int:
         if not measured:
             raise UserError("No benchmark ran.")
         stored = results.record(about, measured)
-    plot = BUILD / "output" / "bench.png"
-    plot_contests(measured, gpu.name, plot)
+    plots = draw_figures(measured, gpu.name, BUILD / "output" / "bench")
 
     if options.json:
         entries = [{"id": key, "status": "timed", "contests": c} for key, c in measured.items()]
-        ratios = results.ratios(measured)
+        entries += [{"id": e.id, "status": "needs-gpu"} for e in elsewhere]
+        ratios = contests.ratios(measured)
         print(json.dumps(about | {"ratios": ratios, "exercises": entries}, indent=2))
     else:
-        for exercise_id, contests in measured.items():
-            for contest in contests:
+        for exercise_id, held in measured.items():
+            for contest in held:
                 print_contest(exercise_id, contest)
-        console.print(f"\nMeasured on {gpu.name}. Plot: {shown(plot)}. Kept in {shown(stored)}.")
+        console.print(f"\nMeasured on {gpu.name}, and kept in {shown(stored)}. Figures:")
+        console.print("\n".join(f"  {shown(plot)}" for plot in plots))
     contestants = (c for all_ in measured.values() for one in all_ for c in one["contestants"])
     return 1 if missing or any("error" in contestant for contestant in contestants) else 0

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from workbook import machine, progress
 from workbook.build import Subject, digest, exclusive_builder
-from workbook.checker import check_all, stages_for
+from workbook.checker import NEEDS_HOPPER, check_all, stages_for
 from workbook.course import Exercise, load_course, select
 from workbook.display import COLORS, console, print_verdict
 from workbook.project import shown
@@ -28,11 +28,14 @@ def check_exercises(
         }
         # Checked alone, an untouched starter is run anyway: what is wrong with it is the task.
         to_run = [e for e in exercises if e not in untouched or len(exercises) == 1]
-        results = check_all(builder, {subjects[e]: stages_for(gpu) for e in to_run})
+        results = check_all(builder, {subjects[e]: stages_for(e, gpu) for e in to_run})
 
     verdicts = {e: results.get(subjects[e], Verdict("unsolved")) for e in exercises}
     for exercise in untouched:
-        verdicts[exercise].status = "unsolved"
+        if machine.can_run(exercise.needs, gpu):
+            verdicts[exercise].status = "unsolved"
+        else:
+            verdicts[exercise] = Verdict("needs-gpu", message=NEEDS_HOPPER)
     if not solutions:
         progress.update(
             {
@@ -90,21 +93,30 @@ def check(options: Namespace) -> int:
 
 def list_exercises(options: Namespace) -> int:
     entries = progress.load()
-    statuses = {e: progress.checked_status(entries, e) for e in load_course()}
+    checked = {e: progress.checked_status(entries, e) for e in load_course()}
+    gpu = machine.choose_gpu("auto")
+    statuses = {
+        e: status or ("unsolved" if machine.can_run(e.needs, gpu) else "needs-gpu")
+        for e, status in checked.items()
+    }
     if options.json:
-        listed = [describe(e, s or "unsolved") | {"checked": bool(s)} for e, s in statuses.items()]
+        listed = [describe(e, s) | {"checked": bool(checked[e])} for e, s in statuses.items()]
         print(json.dumps({"exercises": listed}, indent=2))
         return 0
     width = max(len(exercise.id) for exercise in statuses)
     for exercise, status in statuses.items():
-        console.print(f"{status or 'unsolved':<10}", style=COLORS[status or "unsolved"], end="")
-        edited = "" if status or is_untouched(exercise) else " (edited since the last check)"
-        console.print(f"{exercise.id:<{width}}  {exercise.title}{edited}")
+        console.print(f"{status:<10}", style=COLORS[status], end="")
+        edited = not checked[exercise] and not is_untouched(exercise)
+        remark = " (edited since the last check)" * edited
+        console.print(f"{exercise.id:<{width}}  {exercise.title}{remark}")
     return 0
 
 
-def is_done(entries: progress.Entries, exercise: Exercise) -> bool:
-    return progress.checked_status(entries, exercise) in ("passed", "needs-gpu")
+def is_done(entries: progress.Entries, exercise: Exercise, gpu: machine.Gpu | None) -> bool:
+    status = progress.checked_status(entries, exercise)
+    return status == "passed" or (
+        status == "needs-gpu" and not machine.can_run(exercise.needs, gpu)
+    )
 
 
 def print_progress(course: list[Exercise]) -> None:
@@ -119,13 +131,13 @@ def check_next(course: list[Exercise], gpu: machine.Gpu | None) -> Verdict:
     """Checks in order until an exercise does not pass, and returns the last verdict."""
     entries = progress.load()
     verdict = Verdict("passed")
-    for exercise in (e for e in course if not is_done(entries, e)):
+    for exercise in (e for e in course if not is_done(entries, e, gpu)):
         verdict = check_and_show(exercise, gpu)
         console.print()
         if verdict.status in ("failed", "unsolved"):
             break
     else:
-        console.print("Every exercise passes.", style="green")
+        console.print("Every exercise that can run here passes.", style="green")
     print_progress(course)
     return verdict
 

@@ -11,7 +11,7 @@ from workbook.compiler_output import compile_verdict
 from workbook.course import load_course, select_one
 from workbook.display import console, print_verdict
 from workbook.explain.page import render_page
-from workbook.project import BUILD, write_atomically
+from workbook.project import BUILD, UserError, write_atomically
 from workbook.run_tests import read_json, run_tests
 
 
@@ -29,6 +29,8 @@ def most_telling(calls: list[Any], failed: bool) -> list[Any]:
 
 def explain(options: Namespace) -> int:
     exercise = select_one(load_course(), options.exercise)
+    if exercise.needs:
+        raise UserError(f"The pictures come from the simulator, which cannot run {exercise.id}.")
     subject = Subject(exercise, "solution" if options.solutions else "student")
     with exclusive_builder() as builder, tempfile.TemporaryDirectory() as folder:
         verdict = unreadable(subject)

@@ -10,11 +10,11 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from workbook import machine, progress, variants
-from workbook.build import Builder, Subject, exclusive_builder, nvcc_path
+from workbook.build import VARIANTS, Builder, Subject, exclusive_builder, nvcc_path
 from workbook.checker import check_all, in_parallel, stages_for
-from workbook.course import Exercise, load_course
+from workbook.course import Exercise, load_course, select
 from workbook.display import console
-from workbook.project import BUILD, ROOT, shown
+from workbook.project import ROOT, shown
 from workbook.verdict import Verdict
 
 SANITIZER_TOOLS = ("memcheck", "racecheck", "initcheck", "synccheck")
@@ -78,12 +78,24 @@ def compare_starters(course: list[Exercise], tally: Tally) -> None:
 
 def write_variants(sources: dict[Path, str]) -> None:
     """Leaves unchanged files alone, so that they are not compiled again."""
-    for stale in set((BUILD / "sim/variants").glob("*/*/*.cu")) - set(sources):
+    for stale in set(VARIANTS.glob("*/*/*.cu")) - set(sources):
         stale.unlink()
     for path, text in sources.items():
         if not path.exists() or path.read_text() != text:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text)
+
+
+def stages_to_reject(
+    exercise: Exercise, variant: variants.Variant, gpu: machine.Gpu | None
+) -> list[str]:
+    """The fewest stages that show the variant's fault. Empty if this machine lacks one."""
+    by_nvcc = variant.needs_nvcc or variant.reason == "missing-instruction"
+    if by_nvcc:
+        return stages_for(exercise, None) if nvcc_path() else []
+    if exercise.needs:
+        return stages_for(exercise, gpu) if machine.can_run(exercise.needs, gpu) else []
+    return stages_for(exercise, None) if variant.name == "starter" else ["sim"]
 
 
 def check_exercises(
@@ -92,16 +104,15 @@ def check_exercises(
     plan = {}
     rejected = {}
     for exercise in course:
-        plan[Subject(exercise, "solution")] = stages_for(gpu)
+        plan[Subject(exercise, "solution")] = stages_for(exercise, gpu)
         starters = [] if exercise.worked_example else [variants.starter(exercise)]
         for variant in starters + variants.mistakes(exercise):
-            if variant.needs_nvcc and not nvcc_path():
-                tally.skip(f"{exercise.id} {variant.name}", "it needs nvcc")
-                continue
-            subject = Subject(exercise, variant.name)
-            rejected[subject] = variant
-            with_nvcc = variant.needs_nvcc or variant in starters
-            plan[subject] = stages_for(None) if with_nvcc else ["sim"]
+            if stages := stages_to_reject(exercise, variant, gpu):
+                plan[Subject(exercise, variant.name)] = stages
+                rejected[Subject(exercise, variant.name)] = variant
+            else:
+                needed = "a Hopper GPU" if exercise.needs else "nvcc"
+                tally.skip(f"{exercise.id} {variant.name}", f"it needs {needed}")
     write_variants({subject.source: variant.source for subject, variant in rejected.items()})
 
     for subject, verdict in check_all(builder, plan).items():
@@ -110,9 +121,13 @@ def check_exercises(
             right = verdict.reason == expected.reason and expected.says in verdict.message
             failure = f"expected {expected.reason} {expected.says!r}; got {summary(verdict)}"
             tally.record(name, right, f"is rejected: {verdict.reason}", failure)
+        elif verdict.status == "needs-gpu":
+            tally.skip(name, verdict.message)
         else:
             passed = verdict.status == "passed"
             tally.record(name, passed, f"passes on {verdict.device}", summary(verdict))
+            for note in (note for note in verdict.notes if note.startswith("Not checked")):
+                tally.skip(name, note)
 
 
 def sanitize(job: tuple[Subject, str]) -> tuple[bool, str]:
@@ -120,7 +135,7 @@ def sanitize(job: tuple[Subject, str]) -> tuple[bool, str]:
     leaks = ["--leak-check=full"] * (tool == "memcheck")
     # The tests check every call's result themselves, and some provoke errors on purpose.
     flags = [f"--tool={tool}", "--error-exitcode=1", "--report-api-errors=no", *leaks]
-    program = [str(subject.product("gpu")), "--gtest_filter=-DeliberateFault.*"]
+    program = [str(subject.product("gpu")), "--gtest_filter=-DeliberateFault.*:Enormous.*"]
     with tempfile.TemporaryDirectory() as folder:
         return machine.output_of("env", "-C", folder, "compute-sanitizer", *flags, *program)
 
@@ -131,7 +146,9 @@ def run_sanitizer(
     if gpu is None or shutil.which("compute-sanitizer") is None:
         tally.skip("compute-sanitizer", "it needs a GPU and the full toolkit")
         return
-    subjects = [Subject(exercise, "solution") for exercise in course]
+    subjects = [Subject(e, "solution") for e in course if machine.can_run(e.needs, gpu)]
+    for exercise in (e for e in course if not machine.can_run(e.needs, gpu)):
+        tally.skip(f"{exercise.id} under compute-sanitizer", "it needs a Hopper GPU")
     builder.build((subject, "gpu") for subject in subjects)
     jobs = [(subject, tool) for subject in subjects for tool in SANITIZER_TOOLS]
     for (subject, tool), (clean, output) in in_parallel("Sanitizing", sanitize, jobs).items():
@@ -139,8 +156,10 @@ def run_sanitizer(
 
 
 def selftest(options: Namespace) -> int:
-    parts = options.only or ["exercises", "sanitizer", "units", "tools"]
-    course = load_course()
+    parts = options.only or ["exercises", "sanitizer"] + ["units", "tools"] * (
+        not options.selection
+    )
+    course = select(load_course(), options.selection)
     gpu = machine.choose_gpu(options.device)
     tally = Tally()
     with exclusive_builder() as builder:

@@ -2,12 +2,13 @@
 
 import csv
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 from workbook import machine
 from workbook.build import Subject, exclusive_builder
-from workbook.course import load_course
+from workbook.course import load_course, select
 from workbook.project import UserError
 from workbook.results import markdown_table
 from workbook.run_tests import read_json, run_tests
@@ -46,7 +47,8 @@ def cell(ours: int, theirs: int) -> str:
 
 def main() -> None:
     gpu = machine.choose_gpu("gpu")
-    subjects = [Subject(exercise, "solution") for exercise in load_course()]
+    exercises = [e for query in sys.argv[1:] for e in select(load_course(), query)]
+    subjects = [Subject(exercise, "solution") for exercise in exercises if not exercise.needs]
     rows = []
     with exclusive_builder() as builder:
         if builder.build((subject, kind) for subject in subjects for kind in ("sim", "gpu")):

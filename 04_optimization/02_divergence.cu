@@ -1,0 +1,33 @@
+// Even and odd elements are two channels of a signal, and each gets its own formula.
+// The lesson is in README.md, and the contract in 04_optimization.hpp.
+#include "04_optimization.hpp"
+
+constexpr int kThreads = 256;
+
+__device__ float polynomial_of(float x, const float* c, int terms) {
+  float value = 0;
+  for (int term = 0; term < terms; ++term) value = value * x + c[term];
+  return value;
+}
+
+__device__ float product_of(float x, const float* c, int terms) {
+  float value = 1;
+  for (int term = 0; term < terms; ++term) value *= 1 + c[term] * x;
+  return value;
+}
+
+__global__ void shape(const float* in, float* out, int n, const float* c, int terms) {
+  // TODO: share the work out so that all lanes of a warp go the same way.
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  if (i % 2 == 0) {
+    out[i] = polynomial_of(in[i], c, terms);
+  } else {
+    out[i] = product_of(in[i], c, terms);
+  }
+}
+
+void shape_channels(const float* in, float* out, int n, const float* c, int terms) {
+  shape<<<n / kThreads + 1, kThreads>>>(in, out, n, c, terms);
+  CUDA_CHECK(cudaGetLastError());
+}

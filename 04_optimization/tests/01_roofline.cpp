@@ -1,0 +1,74 @@
+#include "kernels.hpp"
+#include "references.hpp"
+#include "workbook/testing.hpp"
+
+namespace {
+
+void expect_number(const std::string& what, double got, double expected, const char* advice) {
+  if (std::abs(got - expected) <= 1e-9 * expected) return;
+  wb::reject({"wrong-result", wb::text(what, " is ", got, "; expected ", expected, ".\n", advice)});
+}
+
+void expect_cost(const std::string& call, const std::function<Cost()>& count, size_t bytes,
+                 size_t multiply_adds) {
+  Cost cost{};
+  wb::run(call, [&] { cost = count(); });
+  expect_number("`bytes`", cost.bytes, bytes,
+                "Each array counts once if it is read, and once if it is written.");
+  expect_number("`flops`", cost.flops, 2 * multiply_adds,
+                "A multiply-add counts twice, and index arithmetic not at all.");
+}
+
+TEST_F(Correctness, Axpy) {
+  const wb::Input x(wb::random_floats(1000));
+  const wb::Input y(wb::random_floats(1000));
+  wb::run("n = 1000", [&] { launch_axpy(0.3F, x.data(), y.data(), 1000); });
+  wb::expect(wb::compare("y", y.download(), expected_axpy(0.3F, x.host(), y.host())));
+  expect_cost(
+      "axpy_cost(1000)", [] { return axpy_cost(1000); }, x.bytes() + 2 * y.bytes(), 1000);
+  expect_cost(
+      "axpy_cost(1 << 30)", [] { return axpy_cost(1 << 30); }, size_t{12} << 30, 1 << 30);
+}
+
+TEST_F(Correctness, Polynomial) {
+  for (const int degree : {7, 0, 100}) {
+    const wb::Input c(wb::random_floats(degree + 1));
+    const wb::Input x(wb::random_floats(300));
+    const wb::Output<float> y(300);
+    wb::run("n = 300", [&] { launch_polynomial(c.data(), degree, x.data(), y.data(), 300); });
+    wb::Reference expected;
+    for (const float at : x.host()) expected.push_back(expected_polynomial(c.host(), at));
+    wb::expect(wb::compare("y", y.download(), expected));
+    expect_cost(
+        wb::text("polynomial_cost(300, ", degree, ")"),
+        [&] { return polynomial_cost(300, degree); }, c.bytes() + x.bytes() + y.bytes(),
+        300 * degree);
+  }
+}
+
+TEST_F(Correctness, Matvec) {
+  const wb::Input matrix(wb::random_floats(70 * 45));
+  const wb::Input x(wb::random_floats(45));
+  const wb::Output<float> y(70);
+  wb::run("rows = 70, cols = 45",
+          [&] { launch_matvec(matrix.data(), x.data(), y.data(), 70, 45); });
+  wb::expect(wb::compare("y", y.download(), expected_matvec(matrix.host(), x.host(), 70)));
+  expect_cost(
+      "matvec_cost(70, 45)", [] { return matvec_cost(70, 45); },
+      matrix.bytes() + x.bytes() + y.bytes(), 70 * 45);
+}
+
+TEST_F(Correctness, TheSlowerResourceSetsTheFloor) {
+  wb::allow_no_kernel();
+  for (const auto& example : {std::pair{Cost{6e9, 1e9}, 3e-3}, {Cost{1e6, 2e11}, 4e-3}}) {
+    const Cost cost = example.first;
+    double seconds = 0;
+    wb::run(wb::text(cost.bytes, " bytes at 2e12 per second, ", cost.flops, " flops at 5e13"), [&] {
+      seconds = floor_seconds(cost, {2e12, 5e13});
+    });
+    expect_number("The floor", seconds, example.second,
+                  "Memory and arithmetic can work at the same time.");
+  }
+}
+
+}  // namespace

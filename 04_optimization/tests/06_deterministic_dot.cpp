@@ -1,0 +1,63 @@
+#include <iomanip>
+
+#include "references.hpp"
+#include "workbook/profile.hpp"
+
+namespace {
+
+struct Dot {
+  Dot(std::vector<float> left, std::vector<float> right)
+      : a(std::move(left)), b(std::move(right)) {}
+
+  std::string situation() const { return wb::text("n = ", a.size()); }
+  void call() const { dot(a.data(), b.data(), result.data(), a.size(), scratch.data()); }
+  std::vector<float> compute() const {
+    wb::run(situation(), [&] { call(); });
+    wb::expect_unchanged("a", a);
+    wb::expect_unchanged("b", b);
+    return result.download();
+  }
+
+  wb::Input<float> a, b;
+  wb::Output<float> result{1};
+  wb::Output<float> scratch{kDotScratchFloats};
+};
+
+TEST_F(Correctness, AnyLength) {
+  for (const size_t n : {4096, 1000, 1, 0, 3, 70003}) {
+    const Dot whole{random_whole_floats(n, 10), random_whole_floats(n, 10)};
+    wb::expect(wb::compare("result", whole.compute(), exact_dot(whole.a.host(), whole.b.host())));
+  }
+  const Dot fractions{wb::random_floats(777), wb::random_floats(777)};
+  wb::expect(wb::compare(
+      "result", fractions.compute(),
+      wb::Reference{expected_dot(fractions.a.host().data(), fractions.b.host().data(), 777)}));
+}
+
+TEST_F(Correctness, TheSameBitsEveryTime) {
+  for (const size_t n : {30000, 50001, 60002, 90003}) {
+    const Dot fractions{wb::random_floats(n), wb::random_floats(n)};
+    const float first = fractions.compute()[0];
+#ifdef WORKBOOK_ON_SIMULATOR
+    const wb::ContrarySchedule other_order;
+#endif
+    if (const float second = fractions.compute()[0]; second != first) {
+      wb::reject(
+          {"nondeterministic",
+           wb::text(std::setprecision(9), "One run gives ", first, ", and the next ", second,
+                    ".\nThe order of the additions depends on which block or warp comes first.")});
+    }
+  }
+}
+
+#ifdef WORKBOOK_ON_SIMULATOR
+TEST_F(Efficiency, StillParallel) {
+  const Dot fractions{wb::random_floats(1 << 17), wb::random_floats(1 << 17)};
+  const wb::Profile profile(fractions.situation(), [&] { fractions.call(); });
+  profile.require_parallel(1024);
+  profile.require_coalesced("load");
+  profile.require_passes(2 * fractions.a.bytes(), 1.3, "Keep the partial sums on the chip.");
+}
+#endif
+
+}  // namespace

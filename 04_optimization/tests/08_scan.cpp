@@ -1,0 +1,15 @@
+#include "scan_checks.hpp"
+
+namespace {
+
+TEST_F(Correctness, Short) { check_short_scans(scan_in_phases); }
+TEST_F(Correctness, Long) { check_long_scan(scan_in_phases); }
+
+#ifdef WORKBOOK_ON_SIMULATOR
+TEST_F(Efficiency, FewPasses) {
+  require_scan_passes(scan_in_phases, 4.5,
+                      "Scan each tile on the chip, and pass only its total on.");
+}
+#endif
+
+}  // namespace

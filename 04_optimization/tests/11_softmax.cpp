@@ -1,0 +1,52 @@
+#include "references.hpp"
+#include "workbook/profile.hpp"
+
+namespace {
+
+void check_softmax(const std::string& kind, const std::vector<float>& values, int rows, int cols) {
+  const wb::Input in(values);
+  const wb::Output<float> out(in.size());
+  wb::run(wb::text("rows = ", rows, ", cols = ", cols, ", ", kind),
+          [&] { softmax_rows(in.data(), out.data(), rows, cols); });
+  wb::expect(wb::compare("out", out.download(), expected_softmax(values, cols), cols));
+  wb::expect_unchanged("in", in);
+}
+
+std::vector<float> values_around(float middle, size_t count) {
+  std::vector<float> values = wb::random_floats(count);
+  for (float& value : values) value = middle + 8 * value;
+  return values;
+}
+
+TEST_F(Correctness, AnyShape) {
+  for (const auto& [rows, cols] :
+       {std::pair{4, 1024}, {9, 77}, {1, 1}, {2, 4096}, {3, 20011}, {0, 5}, {5, 0}}) {
+    check_softmax("values near 0", values_around(0, rows * cols), rows, cols);
+  }
+}
+
+TEST_F(Correctness, HugeValues) {
+  check_softmax("values near 1000", values_around(1000, 3 * 700), 3, 700);
+  check_softmax("values near -1000", values_around(-1000, 3 * 700), 3, 700);
+}
+
+TEST_F(Correctness, MaskedValues) {
+  std::vector<float> values = values_around(0, 2 * 5000);
+  std::fill(values.begin(), values.begin() + 4500, -INFINITY);
+  std::fill(values.begin() + 5001, values.end(), -INFINITY);
+  check_softmax("many minus infinity", values, 2, 5000);
+}
+
+#ifdef WORKBOOK_ON_SIMULATOR
+TEST_F(Efficiency, OneLaunchThatReadsAtMostTwice) {
+  const wb::Input in(wb::random_floats(8 * 16384));
+  const wb::Output<float> out(in.size());
+  const wb::Profile profile("rows = 8, cols = 16384",
+                            [&] { softmax_rows(in.data(), out.data(), 8, 16384); });
+  profile.require_launches(1, "One block can take a row through all the steps.");
+  profile.require_passes(in.bytes(), 3.1, "Find the maximum and the sum in the same pass.");
+  profile.require_parallel(256);
+}
+#endif
+
+}  // namespace

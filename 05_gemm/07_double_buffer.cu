@@ -1,0 +1,106 @@
+// A block here either loads or computes. Let it do both at once.
+// The lesson is in README.md, and the contract in 05_gemm.hpp.
+#include "edges.cuh"
+
+constexpr int kTileRows = 128;
+constexpr int kTileCols = 128;
+constexpr int kDepth = 16;  // Along K.
+constexpr int kOwnRows = 8;
+constexpr int kOwnCols = 8;
+constexpr int kLaneRows = 4;  // A warp's lanes form a grid.
+constexpr int kLaneCols = 8;
+constexpr int kThreads = kTileRows / kOwnRows * kTileCols / kOwnCols;
+
+using Sums = float[kOwnRows][kOwnCols];
+
+// A's tile is turned, so that a thread's 8 values for one k lie side by side. The padding spreads
+// the turning stores over more banks, and keeps the rows aligned.
+struct alignas(16) Tiles {
+  float a[kDepth][kTileRows + 4];
+  float b[kDepth][kTileCols];
+};
+
+__device__ void load_tiles(Tiles& tiles, const Gemm<float>& g, Position corner, int first_k) {
+#pragma unroll
+  for (int turn = 0; turn < kTileRows * kDepth / kThreads; turn += 4) {
+    const unsigned i = turn * kThreads + 4 * threadIdx.x;
+    const int row = i / kDepth;
+    const int k = i % kDepth;
+    const float4 four = load_four(g.a, corner.row + row, first_k + k);
+    tiles.a[k][row] = four.x;
+    tiles.a[k + 1][row] = four.y;
+    tiles.a[k + 2][row] = four.z;
+    tiles.a[k + 3][row] = four.w;
+  }
+#pragma unroll
+  for (int turn = 0; turn < kDepth * kTileCols / kThreads; turn += 4) {
+    const unsigned i = turn * kThreads + 4 * threadIdx.x;
+    const int k = i / kTileCols;
+    const int col = i % kTileCols;
+    reinterpret_cast<float4&>(tiles.b[k][col]) = load_four(g.b, first_k + k, corner.col + col);
+  }
+}
+
+// Where this thread's first 4 x 4 elements lie in the tile of C. Its other groups follow after all
+// the other lanes' groups.
+__device__ Position own_position() {
+  constexpr int kWarpRows = kLaneRows * kOwnRows;
+  constexpr int kWarpCols = kLaneCols * kOwnCols;
+  constexpr int kAcross = kTileCols / kWarpCols;
+  const int warp = threadIdx.x / 32;
+  const int lane = threadIdx.x % 32;
+  // Four lanes in a row form a 2 x 2 square. They then share their addresses in pairs, in both A
+  // and B, and shared memory serves such a 16-byte load in two passes instead of four.
+  const int lane_row = lane / 2 % kLaneRows;
+  const int lane_col = lane / 2 / kLaneRows * 2 + lane % 2;
+  return {warp / kAcross * kWarpRows + 4 * lane_row, warp % kAcross * kWarpCols + 4 * lane_col};
+}
+
+// An array stays in registers only if all its indices are constants, so every loop is unrolled.
+__device__ void multiply_tiles(Sums& sums, const Tiles& tiles, Position own) {
+#pragma unroll
+  for (int k = 0; k < kDepth; ++k) {
+    float a[kOwnRows];
+    float b[kOwnCols];
+#pragma unroll
+    for (int i = 0; i < kOwnRows; i += 4) unpack_four(&a[i], &tiles.a[k][own.row + i * kLaneRows]);
+#pragma unroll
+    for (int j = 0; j < kOwnCols; j += 4) unpack_four(&b[j], &tiles.b[k][own.col + j * kLaneCols]);
+#pragma unroll
+    for (int i = 0; i < kOwnRows; ++i) {
+#pragma unroll
+      for (int j = 0; j < kOwnCols; ++j) sums[i][j] += a[i] * b[j];
+    }
+  }
+}
+
+__device__ void store_results(const Gemm<float>& g, int row, int col, const Sums& sums) {
+#pragma unroll
+  for (int i = 0; i < kOwnRows; ++i) {
+    const int own_row = row + i / 4 * 4 * kLaneRows + i % 4;
+#pragma unroll
+    for (int j = 0; j < kOwnCols; j += 4) store_four(g, own_row, col + j * kLaneCols, &sums[i][j]);
+  }
+}
+
+// The 2 limits the registers so that two blocks fit, and one computes while the other loads.
+__global__ void __launch_bounds__(kThreads, 2) multiply(Gemm<float> g) {
+  __shared__ Tiles tiles;
+  const Position corner = tile_corner(g.c, kTileRows, kTileCols);
+  const Position own = own_position();
+  Sums sums = {};
+
+  for (int first_k = 0; first_k < g.a.cols; first_k += kDepth) {
+    load_tiles(tiles, g, corner, first_k);
+    __syncthreads();  // Each thread uses what others loaded.
+    multiply_tiles(sums, tiles, own);
+    __syncthreads();  // Nobody overwrites a tile that another still reads.
+  }
+  store_results(g, corner.row + own.row, corner.col + own.col, sums);
+}
+
+void gemm_double_buffer(Gemm<float> g) {
+  const unsigned tiles = tile_count(g.c, kTileRows, kTileCols);
+  if (tiles > 0) multiply<<<tiles, kThreads>>>(g);
+  CUDA_CHECK(cudaGetLastError());
+}

@@ -1,0 +1,38 @@
+#include "gemm_contest.cuh"
+
+namespace solution {
+#include "05_gemm/08_dispatch.cu"
+}
+
+namespace {
+
+template <int kTileRows, int kTileCols, int kOwnRows, int kOwnCols, int kStages>
+Version<float> tile() {
+  return {wb::Role::candidate,
+          wb::text("Shape<", kTileRows, ", ", kTileCols, ", ", kOwnRows, ", ", kOwnCols, ", ",
+                   kStages, ">"),
+          solution::gemm_with<solution::Shape<kTileRows, kTileCols, kOwnRows, kOwnCols, kStages>>};
+}
+
+}  // namespace
+
+void wb::run_benchmark() {
+  // The sweep. Add any shape that you would like to try.
+  const std::vector<Version<float>> versions{tile<32, 64, 4, 4, 3>(),
+                                             tile<64, 64, 8, 4, 3>(),
+                                             tile<64, 128, 8, 8, 3>(),
+                                             tile<128, 128, 8, 8, 2>(),
+                                             {Role::yours, "yours", gemm_dispatch},
+                                             {Role::solution, "solution", solution::gemm_dispatch}};
+
+  const Contest in_the_mean{.target = "sgemm_shapes", .averaged = true};
+  Contest square = in_the_mean;
+  square.figure = Figure::sizes;
+  for (const int side : {256, 512})
+    time_gemms({side, side, side}, versions, {.figure = Figure::sizes});
+  for (const int side : {1024, 2048}) time_gemms({side, side, side}, versions, square);
+  time_gemms({4096, 4096, 4096}, versions, {.target = "sgemm_4096", .figure = Figure::sizes});
+  time_gemms({8192, 8192, 8192}, versions, square);
+  time_gemms({4095, 4097, 4093}, versions, in_the_mean);
+  time_gemms({16384, 512, 1024}, versions, in_the_mean);
+}

@@ -1,0 +1,52 @@
+/// @file
+/// Times GEMMs against cuBLAS at the same precision, and measures their error against float64.
+#pragma once
+
+#include <cuda_pipeline.h>
+#include <mma.h>
+
+#include "fallback.cuh"
+#include "rivals.hpp"
+
+template <typename T>
+struct Version {
+  wb::Role role;
+  std::string name;
+  void (*gemm)(Gemm<T>);
+};
+
+/// `contest` says what becomes of the times.
+template <typename T>
+void time_gemms(Sizes sizes, const std::vector<Version<T>>& versions, wb::Contest contest) {
+  const Problem<T> problem(sizes);
+  const Gemm<T> g = problem.gemm();
+  for (const Version<T>& version : versions) {
+    contest.contestants.push_back({version.role, version.name, [&] { version.gemm(g); }});
+  }
+  contest.reference = std::is_same_v<T, float> ? "cublasSgemm" : "cublasGemmEx";
+  contest.contestants.push_back(
+      {wb::Role::library, contest.reference, [&] { problem.run_cublas(); }});
+  const size_t m = g.c.rows;
+  const size_t n = g.c.cols;
+  const size_t k = g.a.cols;
+  contest.name = wb::text(m, " x ", n, " x ", k,
+                          std::is_same_v<T, float>    ? ", FP32"
+                          : std::is_same_v<T, __half> ? ", FP16"
+                                                      : ", BF16");
+  contest.bytes = (m * k + k * n) * sizeof(T) + m * n * sizeof(float);
+  contest.flops = 2 * m * n * k;
+  contest.tensor_cores = !std::is_same_v<T, float>;
+  contest.reset = [&] { problem.poison(); };
+  contest.verify = [&] { return problem.verify(); };
+  contest.relative_error = [&] { return problem.relative_error(); };
+  wb::time_contest(contest);
+}
+
+template <typename T>
+void time_step(void (*yours)(Gemm<T>), void (*solution)(Gemm<T>), const std::string& target = "") {
+  time_gemms<T>({4096, 4096, 4096},
+                {{wb::Role::naive, "a thread for each element", gemm_plainly<T>},
+                 {wb::Role::yours, "yours", yours},
+                 {wb::Role::solution, "solution", solution}},
+                {.target = target, .figure = wb::Figure::ladder});
+}

@@ -1,0 +1,23 @@
+#include "gemm_counters.hpp"
+
+namespace {
+
+TEST_F(Correctness, AnyShape) { check_contract(gemm_warp_tiles); }
+TEST_F(Enormous, OffsetsAndGrids) { check_enormous(gemm_warp_tiles); }
+
+#ifdef WORKBOOK_ON_SIMULATOR
+TEST_F(Efficiency, WarpsAreCompact) {
+  const Counters counters(gemm_warp_tiles, kLargeSquare);
+  counters.require_distinct_shared_loads(52,
+                                         "Arrange each warp's elements of C more like a square.");
+  counters.require_no_bank_conflicts("load");
+  counters.require_wide("shared", "load");
+  counters.require_shared_loads(
+      520,
+      "A thread with several rows and columns of C uses each value that it reads several times.");
+  counters.require_global_loads(
+      40, "A larger tile of C gets more use from each element that it loads.");
+}
+#endif
+
+}  // namespace

@@ -1,0 +1,20 @@
+#include "gemm_counters.hpp"
+
+namespace {
+
+TEST_F(Correctness, AnyShape) { check_contract(gemm_double_buffer); }
+TEST_F(Enormous, OffsetsAndGrids) { check_enormous(gemm_double_buffer); }
+
+#ifdef WORKBOOK_ON_SIMULATOR
+TEST_F(Efficiency, CopiesRunBesideTheArithmetic) {
+  const Counters counters(gemm_double_buffer, {256, 256, 128});
+  counters.require_overlapped_copies();
+  counters.require_shared_loads(
+      520,
+      "A thread with several rows and columns of C uses each value that it reads several times.");
+  counters.require_global_loads(
+      40, "A larger tile of C gets more use from each element that it loads.");
+}
+#endif
+
+}  // namespace

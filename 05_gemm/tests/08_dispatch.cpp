@@ -1,0 +1,27 @@
+#include "gemm_counters.hpp"
+
+namespace {
+
+TEST_F(Correctness, AnyShape) { check_contract(gemm_dispatch); }
+TEST_F(Correctness, ManyTiles) { check_many_tiles(gemm_dispatch); }
+TEST_F(Enormous, OffsetsAndGrids) { check_enormous(gemm_dispatch); }
+
+#ifdef WORKBOOK_ON_SIMULATOR
+TEST_F(Efficiency, ASmallProductHasEnoughBlocks) {
+  const Counters counters(gemm_dispatch, {128, 192, 32});
+  const cusim::Launch& launch = counters.busiest_launch();
+  if (const uint64_t blocks = wb::volume(launch.grid); blocks < 8) {
+    wb::reject_at(
+        launch.where, "launch-shape",
+        wb::text("There are ", blocks,
+                 " blocks for the simulator's 16 multiprocessors; the check asks for 8."));
+  }
+}
+
+TEST_F(Efficiency, ALargeProductHasLargeTiles) {
+  const Counters counters(gemm_dispatch, {768, 512, 16});
+  counters.require_global_loads(24, "There are blocks enough here, so use larger tiles.");
+}
+#endif
+
+}  // namespace

@@ -1,0 +1,9 @@
+#include "gemm_checks.hpp"
+
+namespace {
+
+TEST_F(Correctness, AnyShape) { check_contract(gemm_wgmma); }
+TEST_F(Correctness, ManyTiles) { check_many_tiles(gemm_wgmma); }
+TEST_F(Enormous, OffsetsAndGrids) { check_enormous(gemm_wgmma); }
+
+}  // namespace

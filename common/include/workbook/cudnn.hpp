@@ -1,0 +1,37 @@
+/// @file
+/// cuDNN objects that free themselves, and checked calls.
+#pragma once
+
+#include <cudnn.h>
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+namespace wb {
+
+inline void check_cudnn(cudnnStatus_t status) {
+  if (status != CUDNN_STATUS_SUCCESS) {
+    throw std::runtime_error(std::string("cuDNN: ") + cudnnGetErrorString(status));
+  }
+}
+
+template <typename Object>
+std::shared_ptr<Object> make_owned(cudnnStatus_t (*create)(Object**),
+                                   cudnnStatus_t (*destroy)(Object*)) {
+  Object* object = nullptr;
+  check_cudnn(create(&object));
+  return {object, destroy};
+}
+
+inline auto make_cudnn() { return make_owned(cudnnCreate, cudnnDestroy); }
+
+/// Floats in NCHW order, without gaps.
+inline auto describe_tensor(int n, int c, int h, int w) {
+  auto tensor = make_owned(cudnnCreateTensorDescriptor, cudnnDestroyTensorDescriptor);
+  check_cudnn(
+      cudnnSetTensor4dDescriptor(tensor.get(), CUDNN_TENSOR_NCHW, CUDNN_DATA_FLOAT, n, c, h, w));
+  return tensor;
+}
+
+}  // namespace wb

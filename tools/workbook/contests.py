@@ -1,0 +1,78 @@
+"""What follows from a contest's times: its table, and the targets' ratios."""
+
+from collections.abc import Callable
+from statistics import geometric_mean
+from typing import Any
+
+Row = tuple[str, ...]
+
+
+def median_of(contest: Any, field: str, value: str) -> float | None:
+    times = (c.get("median_ms") for c in contest["contestants"] if c[field] == value)
+    return next(times, None)
+
+
+def ratio_of(contest: Any) -> float:
+    """The reference's time over the solution's, or 0 if either has none or the size shrank."""
+    reference = median_of(contest, "name", contest["reference"])
+    solution = median_of(contest, "role", "solution")
+    return reference / solution if reference and solution and not contest["shrunk"] else 0
+
+
+def ratios(measured: dict[str, Any]) -> dict[str, float]:
+    """A target with several contests gets their mean or the worst, and only if all count."""
+    by_target: dict[str, list[Any]] = {}
+    for contest in (contest for contests in measured.values() for contest in contests):
+        by_target.setdefault(contest["target"], []).append(contest)
+    found = {}
+    for target, contests in by_target.items():
+        values = [ratio_of(contest) for contest in contests]
+        if target and all(values):
+            averaged = contests[0].get("averaged")
+            found[target] = round(geometric_mean(values) if averaged else min(values), 3)
+    return found
+
+
+def contest_title(contest: Any) -> str:
+    return str(contest["contest"] + " (shrunk to fit this machine)" * contest["shrunk"])
+
+
+def floor_ms(contest: Any) -> float:
+    ceilings = contest["ceilings"]
+    moving = contest["bytes"] / ceilings["bytes_per_second"]
+    return float(1e3 * max(moving, contest["flops"] / ceilings["flops_per_second"]))
+
+
+def rate(value: float) -> str:
+    return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def measures(contest: Any) -> dict[str, Callable[[Any], str]]:
+    """The columns that this contest has, beyond name and role."""
+    columns: dict[str, Callable[[Any], str]] = {
+        "Median ms": lambda entry: f"{entry['median_ms']:.3f}",
+        "Quartiles": lambda entry: "{:.3f} to {:.3f}".format(*entry["quartiles_ms"]),
+    }
+    if any("relative_error" in entry for entry in contest["contestants"]):
+        columns["Tflop/s"] = lambda entry: rate(contest["flops"] / entry["median_ms"] / 1e9)
+        columns["Error"] = lambda entry: f"{entry['relative_error']:.1e}"
+    else:
+        columns["GB/s"] = lambda entry: rate(contest["bytes"] / entry["median_ms"] / 1e6)
+    if "ceilings" in contest:
+        columns["Of floor"] = lambda entry: f"{floor_ms(contest) / entry['median_ms']:.0%}"
+    if solution := median_of(contest, "role", "solution"):
+        columns["Speed"] = lambda entry: f"{solution / entry['median_ms']:.3g}x"
+    return columns
+
+
+def table(contest: Any) -> tuple[Row, list[Row]]:
+    """The header, and a row for each contestant."""
+    columns = measures(contest)
+    rows = []
+    for entry in contest["contestants"]:
+        if "error" in entry:
+            cells = ["no time", entry["error"]] + [""] * (len(columns) - 2)
+        else:
+            cells = [column(entry) for column in columns.values()]
+        rows.append((entry["name"], entry["role"], *cells))
+    return ("Version", "Role", *columns), rows
