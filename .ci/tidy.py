@@ -19,10 +19,21 @@ FLAGS = [
     "-DWORKBOOK_ON_SIMULATOR",
 ]
 SIMULATOR = ["-Isim/include", "-Ibuild/ci-clang/sim/include"]
-TOOLKIT = [f"-isystem{CUDA}/include"]
+TOOLKIT = [f"-isystem{CUDA}/include", "-DWORKBOOK_WITH_CUPTI", "-DWORKBOOK_WITH_CUDNN"]
 # Each of these folders is checked as one unit, so that the standard headers are read once.
 UNITS = ["sim/runtime/engine", "sim/runtime/api", "sim/runtime/report", "sim/compiler"]
-NEEDS_TOOLKIT = {"contest.cpp", "stopwatch.cpp"}
+NEEDS_TOOLKIT = {"contest.cpp", "contest_report.cpp", "stopwatch.cpp", "trace.cpp"}
+
+# Declarations that stand in for launches and inline PTX.
+PRELUDE = """
+#define __CUDACC__
+#include <cuda_runtime.h>
+#define __launch_bounds__(...)
+#define asm
+#define volatile(...)
+size_t __cvta_generic_to_shared(const void*);
+void launch_shape(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
+"""
 
 Job = tuple[Path, list[str]]
 
@@ -32,40 +43,64 @@ def tracked(pattern: str) -> list[Path]:
     return [Path(name) for name in listing.split("\0") if name]
 
 
+def write_unit(name: str, paths: list[Path], apart: bool) -> Path:
+    """One file that includes them all. With `apart`, each gets a namespace, behind all headers."""
+    lines = [f"#include {json.dumps(str(ROOT / path))}" for path in paths]
+    if apart:
+        texts = "".join(path.read_text() for path in paths)
+        headers = dict.fromkeys(re.findall(r"^#include .*", texts, re.MULTILINE))
+        lines = [*headers, *(f"namespace file{i} {{\n{line}\n}}" for i, line in enumerate(lines))]
+    unit = OUT / f"{name.replace('/', '_')}.cpp"
+    unit.write_text("\n".join(lines) + "\n")
+    return unit
+
+
 def cpp_jobs() -> list[Job]:
     jobs: list[Job] = []
-    units: dict[str, list[Path]] = {}
+    folders: dict[str, list[Path]] = {}
     for path in tracked("*.cpp"):
-        if str(path.parent) in UNITS and path.name != "fiber_posix.cpp":
-            units.setdefault(str(path.parent), []).append(path)
+        if path.match("[0-9]*/tests/*") or (str(path.parent) in UNITS and "posix" not in path.name):
+            folders.setdefault(str(path.parent), []).append(path)
         else:
-            headers = TOOLKIT if path.name in NEEDS_TOOLKIT else SIMULATOR
-            jobs.append((path, [*headers, f"-I{path.parts[0]}"]))
-    for folder, paths in units.items():
-        unit = OUT / f"{Path(folder).name}.cpp"
-        unit.write_text("".join(f"#include {json.dumps(str(ROOT / p))}\n" for p in paths))
-        jobs.insert(0, (unit, SIMULATOR))
+            jobs.append((path, TOOLKIT if path.name in NEEDS_TOOLKIT else SIMULATOR))
+    for folder, paths in folders.items():
+        unit = write_unit(folder, paths, apart=folder not in UNITS)
+        jobs.insert(0, (unit, [*SIMULATOR, f"-I{folder}", f"-I{Path(folder).parent}"]))
     return jobs
 
 
-def cuda_jobs() -> list[Job]:
+def as_cpp(path: Path) -> Path:
     """clang's own CUDA mode lags behind the toolkit, so each file is checked as plain C++."""
+    copy = OUT / path
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    launch = re.compile(r"(\w+(?:<[^<>;]*>)?)\s*<<<(.*?)>>>", re.DOTALL)
+    text = launch.sub(r"launch_shape(\2), \1", (ROOT / path).read_text())
+    copy.write_text(text.replace("<cuda.h>", f'"{CUDA}/include/cuda.h"'))
+    return copy
+
+
+def cuda_jobs() -> list[Job]:
     words = ["__global__", "__device__", "__host__", "__constant__", "__managed__", "__noinline__"]
     prelude = OUT / "prelude.h"
     prelude.write_text(
-        "#define __CUDACC__\n#include <cuda_runtime.h>\n#define __launch_bounds__(...)\n"
-        + "".join(f"#undef {word}\n#define {word}\n" for word in [*words, "__shared__"])
-        + "template <typename Kernel> Kernel shaped(Kernel kernel, dim3, dim3, size_t = 0);\n"
+        PRELUDE + "".join(f"#undef {w}\n#define {w}\n" for w in [*words, "__shared__"])
     )
-    jobs = []
-    for path in (
-        tracked("solutions/*.cu") + tracked("[0-9]*/tests/*.cu") + tracked("sim/bench/*.cu")
-    ):
-        copy = OUT / path.with_suffix(".cpp")
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_text(re.sub(r"(\w+)<<<(.*?)>>>", r"shaped(\1, \2)", (ROOT / path).read_text()))
+    for header in tracked("[0-9]*.cuh"):
+        as_cpp(header)
+    groups: dict[str, list[Path]] = {}
+    for path in tracked("solutions/*.cu") + tracked("[0-9]*/tests/*.cu"):
         chapter = path.parts[1] if path.parts[0] == "solutions" else path.parts[0]
-        jobs.append((copy, ["-isystemsim/include", f"-I{chapter}", "-include", str(prelude)]))
+        groups.setdefault(chapter, []).append(as_cpp(path))
+    flags = [
+        "-xc++",
+        "-isystemsim/include",
+        "-isystembuild/ci-clang/sim/include",
+        "-include",
+        str(prelude),
+    ]
+    jobs = [(as_cpp(path), flags) for path in tracked("sim/bench/*.cu")]
+    for chapter, paths in groups.items():
+        jobs += [(path, [*flags, f"-I{OUT / chapter}", f"-I{chapter}"]) for path in paths]
     return jobs
 
 

@@ -7,7 +7,7 @@ constexpr int kTileCols = 32;
 constexpr int kDepth = 32;  // Along K.
 constexpr int kThreads = kTileRows * kTileCols;
 
-struct Tiles {
+struct alignas(16) Tiles {
   float a[kTileRows][kDepth];
   float b[kDepth][kTileCols];
 };

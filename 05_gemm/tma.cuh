@@ -73,7 +73,7 @@ class Mbarrier {
   /// Waits until `round`, counted from 0, is over. The barrier knows only odd from even, so that
   /// must be the current round or the one before.
   __device__ void wait(unsigned round) {
-    for (int over = 0; over == 0;) {
+    for (int over = 0; over == 0;) {  // NOLINT(bugprone-infinite-loop): the PTX sets it.
       asm volatile(
           "{ .reg .pred over;\n"
           "  mbarrier.try_wait.parity.shared::cta.b64 over, [%1], %2;\n"

@@ -31,14 +31,15 @@ if(WORKBOOK_WITH_CUDA)
 endif()
 
 if(WORKBOOK_WITH_BENCHMARKS)
-  add_library(workbook_ceilings OBJECT src/ceilings.cu)
-  workbook_nvcc_includes(workbook_ceilings)
+  add_library(workbook_contest_kernels OBJECT src/ceilings.cu src/hold.cu)
+  workbook_nvcc_includes(workbook_contest_kernels)
   add_library(workbook_contest STATIC
-    src/contest.cpp src/contest_report.cpp src/stopwatch.cpp src/trace.cpp $<TARGET_OBJECTS:workbook_ceilings>)
+    src/contest.cpp src/contest_report.cpp src/stopwatch.cpp src/trace.cpp
+    $<TARGET_OBJECTS:workbook_contest_kernels>)
   target_link_libraries(workbook_contest
     PUBLIC workbook_data CUDA::cudart_static CUDA::cublas PRIVATE benchmark::benchmark)
-  if(TARGET workbook_cudnn)
-    target_link_libraries(workbook_contest PUBLIC workbook_cudnn)
+  if(TARGET workbook_cuDNN)
+    target_link_libraries(workbook_contest PUBLIC workbook_cuDNN)
   endif()
   if(TARGET CUDA::cupti)
     target_link_libraries(workbook_contest PRIVATE CUDA::cupti)

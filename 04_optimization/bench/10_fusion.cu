@@ -29,7 +29,7 @@ struct AddSkip {
   __device__ void operator()(unsigned i) const { out[i] += skip[i]; }
 };
 
-void time_layer(int rows) {
+void time_layer(int rows, bool tiny) {
   using namespace wb;
   constexpr int kCols = 1024;
   const Input in(random_floats(static_cast<size_t>(rows) * kCols));
@@ -45,18 +45,19 @@ void time_layer(int rows) {
   const auto with = [&](auto* layer) {
     return [&, layer] { layer(in.data(), bias.data(), skip.data(), out.data(), rows, kCols); };
   };
-  time_on_roofline(3 * in.size(), {text(rows, " x ", kCols),
-                                   3 * in.bytes() + bias.bytes(),
-                                   [&] { out.poison(); },
-                                   [&] { return compare("out", out.download(), expected, kCols); },
-                                   {{Role::naive, "three kernels", unfused},
-                                    {Role::yours, "yours", with(bias_relu_skip)},
-                                    {Role::solution, "solution", with(solution::bias_relu_skip)}}});
+  const Contest contest{text(rows, " x ", kCols),
+                        3 * in.bytes() + bias.bytes(),
+                        [&] { out.poison(); },
+                        [&] { return compare("out", out.download(), expected, kCols); },
+                        {{Role::naive, "three kernels", unfused},
+                         {Role::yours, "yours", with(bias_relu_skip)},
+                         {Role::solution, "solution", with(solution::bias_relu_skip)}}};
+  tiny ? time_contest(contest) : time_on_roofline(3 * in.size(), contest);
 }
 
 }  // namespace
 
 void wb::run_benchmark() {
-  time_layer(4);  // Launches cost more than bytes here.
-  time_layer(fit(1 << 16, 3 * 1024 * sizeof(float)));
+  time_layer(4, true);  // Launches cost more than bytes here.
+  time_layer(fit(1 << 16, 3 * 1024 * sizeof(float)), false);
 }

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "04_optimization.hpp"
+#include "../04_optimization.hpp"
 #include "workbook/compare.hpp"
 #include "workbook/random.hpp"
 

@@ -1,4 +1,5 @@
 #include "gemm_contest.cuh"
+#include "shape.cuh"
 
 namespace solution {
 #include "05_gemm/08_dispatch.cu"
@@ -11,7 +12,7 @@ Version<float> tile() {
   return {wb::Role::candidate,
           wb::text("Shape<", kTileRows, ", ", kTileCols, ", ", kOwnRows, ", ", kOwnCols, ", ",
                    kStages, ">"),
-          solution::gemm_with<solution::Shape<kTileRows, kTileCols, kOwnRows, kOwnCols, kStages>>};
+          gemm_with<Shape<kTileRows, kTileCols, kOwnRows, kOwnCols, kStages>>};
 }
 
 }  // namespace
@@ -20,7 +21,7 @@ void wb::run_benchmark() {
   // The sweep. Add any shape that you would like to try.
   const std::vector<Version<float>> versions{tile<32, 64, 4, 4, 3>(),
                                              tile<64, 64, 8, 4, 3>(),
-                                             tile<64, 128, 8, 8, 3>(),
+                                             tile<64, 128, 8, 8, 2>(),
                                              tile<128, 128, 8, 8, 2>(),
                                              {Role::yours, "yours", gemm_dispatch},
                                              {Role::solution, "solution", solution::gemm_dispatch}};

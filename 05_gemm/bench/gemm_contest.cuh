@@ -36,6 +36,7 @@ void time_gemms(Sizes sizes, const std::vector<Version<T>>& versions, wb::Contes
   contest.bytes = (m * k + k * n) * sizeof(T) + m * n * sizeof(float);
   contest.flops = 2 * m * n * k;
   contest.tensor_cores = !std::is_same_v<T, float>;
+  contest.device_time_only = true;
   contest.reset = [&] { problem.poison(); };
   contest.verify = [&] { return problem.verify(); };
   contest.relative_error = [&] { return problem.relative_error(); };
@@ -45,7 +46,7 @@ void time_gemms(Sizes sizes, const std::vector<Version<T>>& versions, wb::Contes
 template <typename T>
 void time_step(void (*yours)(Gemm<T>), void (*solution)(Gemm<T>), const std::string& target = "") {
   time_gemms<T>({4096, 4096, 4096},
-                {{wb::Role::naive, "a thread for each element", gemm_plainly<T>},
+                {{wb::Role::naive, "no tiles", gemm_plainly<T>},
                  {wb::Role::yours, "yours", yours},
                  {wb::Role::solution, "solution", solution}},
                 {.target = target, .figure = wb::Figure::ladder});

@@ -1,15 +1,10 @@
 #include "rivals.hpp"
+#include "workbook/device_errors.cuh"
 
 namespace {
 
 constexpr int kThreads = 256;
 constexpr int kBlocks = 1024;
-
-struct Errors {
-  double squared_error = 0;
-  double squared_exact = 0;
-  unsigned long long first_wrong = ULLONG_MAX;
-};
 
 template <typename T>
 __global__ void store_as(const float* values, T* stored, double* widened, size_t n) {
@@ -17,26 +12,6 @@ __global__ void store_as(const float* values, T* stored, double* widened, size_t
     stored[i] = T(values[i]);
     widened[i] = static_cast<float>(stored[i]);
   }
-}
-
-__global__ void add_up_errors(const float* got, const double* exact, size_t n, double tolerance,
-                              Errors* errors) {
-  Errors own;
-  for (size_t i = blockIdx.x * kThreads + threadIdx.x; i < n; i += kBlocks * kThreads) {
-    const double error = got[i] - exact[i];
-    own.squared_error += error * error;
-    own.squared_exact += exact[i] * exact[i];
-    if (!(fabs(error) <= tolerance) && i < own.first_wrong) own.first_wrong = i;
-  }
-  atomicAdd(&errors->squared_error, own.squared_error);
-  atomicAdd(&errors->squared_exact, own.squared_exact);
-  atomicMin(&errors->first_wrong, own.first_wrong);
-}
-
-Errors errors_of(const wb::Output<float>& c, const wb::Output<double>& exact, double tolerance) {
-  const wb::Input errors(std::vector<Errors>(1));
-  add_up_errors<<<kBlocks, kThreads>>>(c.data(), exact.data(), c.size(), tolerance, errors.data());
-  return errors.download()[0];
 }
 
 template <typename T>
@@ -53,13 +28,6 @@ Sizes fitted(Sizes sizes) {
   const size_t elements = size_t{1} * m * k + size_t{1} * k * n + size_t{1} * m * n;
   const int divisor = 64 / wb::fit_side(64, elements * kBytesPerElement / (64 * 64));
   return {m / divisor, n / divisor, k / divisor};
-}
-
-template <typename T>
-T element_at(const wb::DeviceBuffer<T>& buffer, size_t i) {
-  T value{};
-  CUDA_CHECK(cudaMemcpy(&value, buffer.data() + i, sizeof value, cudaMemcpyDeviceToHost));
-  return value;
 }
 
 }  // namespace
@@ -110,21 +78,13 @@ template <typename T>
 wb::Mismatch Problem<T>::verify() const {
   const double root = std::sqrt(sizes_.k);
   const double tolerance = wb::rounding_error(sizes_.k, 2 * root);
-  const Errors errors = errors_of(c_, exact_, tolerance);
-  if (const size_t i = errors.first_wrong; i < c_.size()) {
-    return wb::text("C[", i / sizes_.n, "][", i % sizes_.n, "] is ", element_at(c_, i),
-                    "; expected ", element_at(exact_, i), " (within ", tolerance, ").");
-  }
-  const double error = std::sqrt(errors.squared_error / errors.squared_exact);
   const double limit = wb::rounding_error(std::is_same_v<T, float> ? 2 * root : sizes_.k, 1);
-  if (error <= limit) return std::nullopt;
-  return wb::text("C's relative error is ", error, "; this precision allows ", limit, ".");
+  return wb::compare_on_device("C", c_, exact_, tolerance, limit);
 }
 
 template <typename T>
 double Problem<T>::relative_error() const {
-  const Errors errors = errors_of(c_, exact_, 0);
-  return std::sqrt(errors.squared_error / errors.squared_exact);
+  return wb::relative_error_of(c_, exact_);
 }
 
 template class Problem<float>;

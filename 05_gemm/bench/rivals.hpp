@@ -2,7 +2,7 @@
 /// A benchmark's matrices, with cuBLAS's product of them and a float64 one.
 #pragma once
 
-#include "05_gemm.hpp"
+#include "../05_gemm.hpp"
 #include "workbook/contest.hpp"
 #include "workbook/cublas.hpp"
 

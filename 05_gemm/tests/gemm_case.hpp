@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "05_gemm.hpp"
+#include "../05_gemm.hpp"
 #include "workbook/product.hpp"
 #include "workbook/testing.hpp"
 

@@ -30,8 +30,8 @@ double attribute(cudaDeviceAttr which) {
 
 double best_seconds(const std::function<void()>& run) {
   const Stopwatch stopwatch;
-  double best = stopwatch.seconds(run);
-  for (int round = 0; round < 5; ++round) best = std::min(best, stopwatch.seconds(run));
+  double best = stopwatch.seconds(run, true);
+  for (int round = 0; round < 5; ++round) best = std::min(best, stopwatch.seconds(run, true));
   return best;
 }
 

@@ -1,10 +1,12 @@
 #include "workbook/contest.hpp"
 
 #include <benchmark/benchmark.h>
+#include <malloc.h>
 #include <nvtx3/nvToolsExt.h>
 #include <unistd.h>
 
 #include <iostream>
+#include <random>
 
 #include "ceilings.hpp"
 #include "contest_report.hpp"
@@ -37,13 +39,15 @@ class Collector : public benchmark::BenchmarkReporter {
 void check_result(const Contest& contest, Entry& entry) {
   if (entry.error) return;
   entry.error = entry.contestant->verify ? entry.contestant->verify() : contest.verify();
-  if (!entry.error && contest.relative_error) entry.relative_error = contest.relative_error();
+  if (entry.error || !contest.relative_error || entry.contestant->role == Role::ceiling) return;
+  entry.relative_error = contest.relative_error();
 }
 
 /// The range lets a profiler pick one contestant's kernels.
-double seconds_of(const Entry& entry, const Stopwatch& stopwatch) {
+double seconds_of(const Contest& contest, const Entry& entry, const Stopwatch& stopwatch) {
   nvtxRangePushA(entry.contestant->name.c_str());
-  const double seconds = stopwatch.seconds(entry.contestant->run);
+  const bool held = contest.device_time_only && entry.contestant->role != Role::cpu;
+  const double seconds = stopwatch.seconds(entry.contestant->run, held);
   nvtxRangePop();
   return seconds;
 }
@@ -53,7 +57,7 @@ void take_turn(benchmark::State& state, const Contest& contest, Entry& entry, bo
   for (auto iteration : state) {
     benchmark::DoNotOptimize(iteration);
     contest.reset();
-    state.SetIterationTime(seconds_of(entry, stopwatch));
+    state.SetIterationTime(seconds_of(contest, entry, stopwatch));
   }
   if (last) check_result(contest, entry);
 }
@@ -62,12 +66,16 @@ void run_rounds(const Contest& contest, std::vector<Entry>& entries) {
   const Stopwatch stopwatch;
   for (Entry& entry : entries) {  // This run also warms up.
     contest.reset();
-    seconds_of(entry, stopwatch);
+    seconds_of(contest, entry, stopwatch);
     check_result(contest, entry);
   }
   std::vector<Entry*> turns;
+  // A version's speed depends a little on how much power the one before it drew.
+  std::vector<std::reference_wrapper<Entry>> order(entries.begin(), entries.end());
+  std::minstd_rand random;
   for (int round = 1; round <= kRounds; ++round) {
-    for (Entry& entry : entries) {
+    std::shuffle(order.begin(), order.end(), random);
+    for (Entry& entry : order) {
       const int rounds = entry.contestant->role == Role::cpu ? kCpuRounds : kRounds;
       if (entry.error || round > rounds) continue;
       turns.push_back(&entry);
@@ -148,6 +156,9 @@ int fit_side(int side, size_t bytes_per_item) {
 // Prints one line of JSON for the machine, and one for each contest.
 int main(int argc, char** argv) {
   wb::with_yours = argc > 1 && std::string_view(argv[1]) == "--yours";
+  // Checking results takes gigabytes again and again. Keeping them saves most of the page faults.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
   int own_arguments = 1;
   benchmark::Initialize(&own_arguments, argv);
   try {

@@ -38,6 +38,8 @@ std::string entry_json(const Entry& entry) {
   json += text(R"("median_ms": )", entry.quartile(2), R"(, "quartiles_ms": [)", entry.quartile(1),
                ", ", entry.quartile(3), "]");
   if (entry.relative_error) json += text(R"(, "relative_error": )", *entry.relative_error);
+  if (const auto bytes = entry.contestant->workspace_bytes)
+    json += text(R"(, "workspace_bytes": )", *bytes);
   if (!entry.spans.empty()) json += text(R"(, "timeline": )", spans_json(entry.spans));
   return json + "}";
 }

@@ -21,9 +21,10 @@ Stopwatch::~Stopwatch() {
   cudaEventDestroy(stop_);
 }
 
-double Stopwatch::seconds(const std::function<void()>& run) const {
+double Stopwatch::seconds(const std::function<void()>& run, bool held) const {
   CUDA_CHECK(cudaMemset(cache_filler_.data(), 0, cache_filler_.bytes()));
   CUDA_CHECK(cudaDeviceSynchronize());
+  if (held) hold_device();
   CUDA_CHECK(cudaEventRecord(start_));
   run();
   CUDA_CHECK(cudaGetLastError());

@@ -8,6 +8,9 @@
 
 namespace wb {
 
+/// Keeps the device busy for about half a millisecond.
+void hold_device();
+
 class Stopwatch {
  public:
   Stopwatch();
@@ -15,7 +18,8 @@ class Stopwatch {
   Stopwatch(const Stopwatch&) = delete;
   Stopwatch& operator=(const Stopwatch&) = delete;
 
-  double seconds(const std::function<void()>& run) const;
+  /// With `held`, the device is kept busy until the host has enqueued the work.
+  double seconds(const std::function<void()>& run, bool held) const;
 
  private:
   DeviceBuffer<char> cache_filler_;

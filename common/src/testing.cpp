@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "device.hpp"
+#include "workbook/library_error.hpp"
 
 namespace wb {
 namespace {
@@ -37,6 +38,8 @@ std::optional<Rejection> call_and_wait(const std::function<void()>& call) {
     return Rejection{"cuda-error", text(error.what(), "."), error.file(), error.line()};
   } catch (const testing::AssertionException&) {
     throw;  // The test itself has rejected the answer.
+  } catch (const LibraryError& error) {
+    return Rejection{"library-error", text(error.what(), ".")};
   } catch (const std::bad_alloc&) {
     return Rejection{"memory-limit", "Your code asked for more host memory than there is."};
   } catch (const std::exception& error) {

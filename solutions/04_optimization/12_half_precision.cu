@@ -14,13 +14,13 @@ __global__ void round_each(const float* in, Narrow* out, size_t n) {
 
 template <typename Narrow>
 __device__ float dot_of_eight(uint4 left, uint4 right) {
-  Narrow a[8];
-  Narrow b[8];
-  memcpy(static_cast<void*>(a), &left, sizeof a);  // This costs nothing: both are registers.
-  memcpy(static_cast<void*>(b), &right, sizeof b);
+  const unsigned words[] = {left.x, left.y, left.z, left.w, right.x, right.y, right.z, right.w};
+  Narrow values[16];
+  memcpy(static_cast<void*>(values), words, sizeof values);  // It is free: all are registers.
   float sum = 0;
 #pragma unroll
-  for (int i = 0; i < 8; ++i) sum += static_cast<float>(a[i]) * static_cast<float>(b[i]);
+  for (int i = 0; i < 8; ++i)
+    sum += static_cast<float>(values[i]) * static_cast<float>(values[8 + i]);
   return sum;
 }
 

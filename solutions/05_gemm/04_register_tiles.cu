@@ -11,7 +11,7 @@ constexpr int kThreads = kTileRows / kOwnRows * kTileCols / kOwnCols;
 
 using Sums = float[kOwnRows][kOwnCols];
 
-struct Tiles {
+struct alignas(16) Tiles {
   float a[kTileRows][kDepth];
   float b[kDepth][kTileCols];
 };

@@ -119,7 +119,7 @@ __device__ void multiply_operands(Sums& sums, const Operands& operands) {
   for (int i = 0; i < kOwnRows; ++i) {
 #pragma unroll
     for (int turn = 0; turn < kOwnCols; ++turn) {
-      const int j = i % 2 == 0 ? turn : kOwnCols - 1 - turn;
+      const int j = i % 2 == 1 ? turn : kOwnCols - 1 - turn;
       sums[i][j] += operands.a[i] * operands.b[j];
     }
   }

@@ -83,6 +83,12 @@ class Builder:
                 failed |= dict.fromkeys(blamed, text)
         return failed
 
+    def why_disabled(self, exercise: Exercise) -> str:
+        """What CMake found missing for the exercise's GPU build, if anything."""
+        self._configure("gpu")
+        note = BUILD / "gpu/disabled" / exercise.id.replace("/", ".")
+        return note.read_text() if note.exists() else ""
+
     def build_own(self, *targets: str) -> None:
         """Builds simulator targets that contain no student's code."""
         self._configure("sim")
@@ -96,6 +102,8 @@ class Builder:
         # A CMake cache survives neither a move nor another compiler.
         tools = [shutil.which(name) for name in (os.environ.get("CXX", "c++"), "cmake", "ninja")]
         gpu = machine.find_gpu() if preset == "gpu" else None
+        if isinstance(gpu, machine.Problem):  # Nothing will run, so one architecture is enough.
+            command.append("-DCMAKE_CUDA_ARCHITECTURES=75")
         identity = repr((str(ROOT), tools, gpu)).encode()
         settings = identity + repr(command).encode()
         stamp = folder / "configured"

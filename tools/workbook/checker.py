@@ -19,12 +19,17 @@ from workbook.verdict import Verdict
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-NEEDS_HOPPER = "It runs only on a Hopper GPU (compute capability 9.0), such as an H100."
-
 
 def stages_for(exercise: Exercise, gpu: machine.Gpu | None) -> list[str]:
+    """Each is a kind of product to build. "link" builds the GPU's without running it."""
+    if exercise.needs == "gpu":
+        return ["gpu"] if gpu else ["link"] * bool(nvcc_path())
     on_gpu = gpu is not None and machine.can_run(exercise.needs, gpu)
     return ["sim"] * (not exercise.needs) + ["nvcc"] * bool(nvcc_path()) + ["gpu"] * on_gpu
+
+
+def job_for(subject: Subject, stage: str) -> Job:
+    return subject, "gpu" if stage == "link" else stage
 
 
 def in_parallel(
@@ -56,14 +61,14 @@ def unreadable(subject: Subject) -> Verdict | None:
 
 
 def judge_without_simulator(subject: Subject, stages: list[str]) -> Verdict:
-    if "nvcc" not in stages:
-        return Verdict("needs-gpu", message=NEEDS_HOPPER)
-    ptx = subject.product("nvcc").read_text(errors="replace")
-    if verdict := instruction_verdict(ptx, subject.exercise.instructions):
-        return verdict
-    if "gpu" not in stages:
-        return Verdict("needs-gpu", message=f"It compiles. {NEEDS_HOPPER}")
-    return run_tests(subject, "gpu")
+    if "nvcc" in stages:
+        ptx = subject.product("nvcc").read_text(errors="replace")
+        if verdict := instruction_verdict(ptx, subject.exercise.instructions):
+            return verdict
+    if "gpu" in stages:
+        return run_tests(subject, "gpu")
+    message = "It compiles. " * bool(stages) + machine.NEEDS[subject.exercise.needs]
+    return Verdict("needs-gpu", message=message)
 
 
 def judge(subject: Subject, stages: list[str], failed: dict[Job, str]) -> Verdict:
@@ -71,8 +76,8 @@ def judge(subject: Subject, stages: list[str], failed: dict[Job, str]) -> Verdic
     if (subject, "sim") in failed:
         return replace(compile_verdict(failed[subject, "sim"], subject.source), device="sim")
     for stage in stages:
-        if (subject, stage) in failed:
-            verdict = compile_verdict(failed[subject, stage], subject.source)
+        if job_for(subject, stage) in failed:
+            verdict = compile_verdict(failed[job_for(subject, stage)], subject.source)
             verdict.message = f"nvcc: {verdict.message}"
             return replace(verdict, device=next((s for s in ("gpu", "sim") if s in stages), ""))
     if "sim" not in stages:
@@ -94,6 +99,9 @@ def judge(subject: Subject, stages: list[str], failed: dict[Job, str]) -> Verdic
 def check_all(builder: Builder, plan: dict[Subject, list[str]]) -> dict[Subject, Verdict]:
     """`plan` gives the stages for each subject. One subject's failure never affects another."""
     refused = {subject: verdict for subject in plan if (verdict := unreadable(subject))}
+    for subject in (s for s in plan if s.exercise.needs and {"gpu", "link"} & set(plan[s])):
+        if why := builder.why_disabled(subject.exercise):
+            refused[subject] = Verdict("needs-gpu", message=why)
     readable = [subject for subject in plan if subject not in refused]
-    failed = builder.build((subject, stage) for subject in readable for stage in plan[subject])
+    failed = builder.build(job_for(s, stage) for s in readable for stage in plan[s])
     return refused | in_parallel("Testing", lambda s: judge(s, plan[s], failed), readable)

@@ -47,6 +47,10 @@ def rate(value: float) -> str:
     return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
 
 
+def optional(field: str, show: Callable[[float], str]) -> Callable[[Any], str]:
+    return lambda entry: show(entry[field]) if field in entry else ""
+
+
 def measures(contest: Any) -> dict[str, Callable[[Any], str]]:
     """The columns that this contest has, beyond name and role."""
     columns: dict[str, Callable[[Any], str]] = {
@@ -55,9 +59,11 @@ def measures(contest: Any) -> dict[str, Callable[[Any], str]]:
     }
     if any("relative_error" in entry for entry in contest["contestants"]):
         columns["Tflop/s"] = lambda entry: rate(contest["flops"] / entry["median_ms"] / 1e9)
-        columns["Error"] = lambda entry: f"{entry['relative_error']:.1e}"
+        columns["Error"] = optional("relative_error", lambda error: f"{error:.1e}")
     else:
         columns["GB/s"] = lambda entry: rate(contest["bytes"] / entry["median_ms"] / 1e6)
+    if any("workspace_bytes" in entry for entry in contest["contestants"]):
+        columns["Workspace MB"] = optional("workspace_bytes", lambda size: rate(size / 1e6))
     if "ceilings" in contest:
         columns["Of floor"] = lambda entry: f"{floor_ms(contest) / entry['median_ms']:.0%}"
     if solution := median_of(contest, "role", "solution"):

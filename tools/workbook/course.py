@@ -26,7 +26,8 @@ class Exercise:
     hints: tuple[str, ...]
     limits: Limits
     worked_example: bool = False
-    needs: str = ""  # "hopper", if the simulator cannot run it.
+    needs: str = ""  # "gpu" or "hopper", if the simulator cannot run it.
+    libraries: tuple[str, ...] = ()
     instructions: tuple[str, ...] = ()  # Each must be in the PTX that nvcc makes of it.
 
     @property
@@ -67,6 +68,7 @@ def load_chapter(manifest: Path) -> list[Exercise]:
                     "chapter": manifest.parent.name,
                     "hints": tuple(entry["hints"]),
                     "instructions": tuple(entry.get("instructions", ())),
+                    "libraries": tuple(entry.get("libraries", ())),
                     "limits": Limits(**chapter["limits"] | entry.get("limits", {})),
                 }
             )

@@ -161,9 +161,15 @@ def usable_gpu() -> Gpu | Problem:
     return toolkit if isinstance(toolkit, Problem) else mismatch(gpu, toolkit) or gpu
 
 
+NEEDS = {
+    "gpu": "It needs a GPU: the simulator does not imitate NVIDIA's libraries.",
+    "hopper": "It runs only on a Hopper GPU (compute capability 9.0), such as an H100.",
+}
+
+
 def can_run(needs: str, gpu: Gpu | None) -> bool:
     """Whether an exercise with that `needs` runs, with this GPU or else on the simulator."""
-    return not needs or (gpu is not None and gpu.capability == HOPPER)
+    return not needs or (gpu is not None and (needs == "gpu" or gpu.capability == HOPPER))
 
 
 def choose_gpu(device: str) -> Gpu | None:

@@ -33,6 +33,7 @@ struct Contestant {
   std::string name;
   std::function<void()> run;           ///< Empty for a library that is not installed.
   std::function<Mismatch()> verify{};  ///< Replaces the contest's own, for other work.
+  std::optional<size_t> workspace_bytes{};
 };
 
 /// What `bench` draws besides the bars.
@@ -50,6 +51,7 @@ struct Contest {
       false;         ///< Contests that share a target give their geometric mean, not the worst.
   size_t flops = 0;  ///< The least arithmetic that one run must do.
   bool tensor_cores = false;
+  bool device_time_only = false;  ///< Leaves out the time that the host takes to enqueue the work.
   Figure figure = Figure::none;
   std::function<double()> relative_error{};  ///< Of the result that was just verified.
 };

@@ -4,14 +4,13 @@
 
 #include <cublas_v2.h>
 
-#include <stdexcept>
-#include <string>
+#include "workbook/library_error.hpp"
 
 namespace wb {
 
 inline void check_cublas(cublasStatus_t status) {
   if (status != CUBLAS_STATUS_SUCCESS) {
-    throw std::runtime_error(std::string("cuBLAS: ") + cublasGetStatusString(status));
+    throw LibraryError("cuBLAS", cublasGetStatusName(status));
   }
 }
 

@@ -5,14 +5,14 @@
 #include <cudnn.h>
 
 #include <memory>
-#include <stdexcept>
-#include <string>
+
+#include "workbook/library_error.hpp"
 
 namespace wb {
 
 inline void check_cudnn(cudnnStatus_t status) {
   if (status != CUDNN_STATUS_SUCCESS) {
-    throw std::runtime_error(std::string("cuDNN: ") + cudnnGetErrorString(status));
+    throw LibraryError("cuDNN", cudnnGetErrorString(status));
   }
 }
 

@@ -10,7 +10,6 @@ from rich.table import Table
 
 from workbook import contests, machine, results
 from workbook.build import Builder, Subject, exclusive_builder
-from workbook.checker import NEEDS_HOPPER
 from workbook.commands.check import check_exercises
 from workbook.course import Exercise, load_course, select
 from workbook.display import console, progress_bar
@@ -27,6 +26,18 @@ def right_answers(exercises: list[Exercise], gpu: machine.Gpu) -> set[Exercise]:
     for exercise in (e for e in exercises if e not in right):
         print(f"{exercise.id}: your code is not correct yet, so it gets no time.", file=sys.stderr)
     return right
+
+
+def left_out(exercises: list[Exercise], gpu: machine.Gpu) -> list[Exercise]:
+    """Those that need another GPU, or a library that is missing."""
+    with exclusive_builder() as builder:
+        reasons = {
+            e: builder.why_disabled(e) if machine.can_run(e.needs, gpu) else machine.NEEDS[e.needs]
+            for e in exercises
+        }
+    for exercise in (e for e in exercises if reasons[e]):
+        print(f"{exercise.id}: not timed. {reasons[exercise]}", file=sys.stderr)
+    return [e for e in exercises if reasons[e]]
 
 
 def run_benchmark(subject: Subject) -> list[Any]:
@@ -67,7 +78,7 @@ def print_contest(exercise_id: str, contest: Any) -> None:
     table = Table(*header, box=None)
     for row in rows:
         table.add_row(*row)
-    console.print(table, soft_wrap=False)
+    console.print(table, width=max(console.width, 100), soft_wrap=False)
 
 
 def bench(options: Namespace) -> int:
@@ -84,9 +95,7 @@ def bench(options: Namespace) -> int:
             f"Our measurements are in {shown(results.FOLDER / 'README.md')}."
         )
 
-    elsewhere = [e for e in exercises if not machine.can_run(e.needs, gpu)]
-    for exercise in elsewhere:
-        print(f"{exercise.id}: not timed. {NEEDS_HOPPER}", file=sys.stderr)
+    elsewhere = left_out(exercises, gpu)
     exercises = [e for e in exercises if e not in elsewhere]
     yours = set() if options.solutions else right_answers(exercises, gpu)
     subjects = [Subject(e, "student" if e in yours else "solution") for e in exercises]

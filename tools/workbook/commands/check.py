@@ -7,7 +7,7 @@ from itertools import groupby
 
 from workbook import machine, progress
 from workbook.build import Subject, digest, exclusive_builder
-from workbook.checker import NEEDS_HOPPER, check_all, stages_for
+from workbook.checker import check_all, stages_for
 from workbook.course import Exercise, load_course, select
 from workbook.display import COLORS, console, print_verdict
 from workbook.project import shown
@@ -32,10 +32,10 @@ def check_exercises(
 
     verdicts = {e: results.get(subjects[e], Verdict("unsolved")) for e in exercises}
     for exercise in untouched:
-        if machine.can_run(exercise.needs, gpu):
+        if not machine.can_run(exercise.needs, gpu):
+            verdicts[exercise] = Verdict("needs-gpu", message=machine.NEEDS[exercise.needs])
+        elif verdicts[exercise].status != "needs-gpu":
             verdicts[exercise].status = "unsolved"
-        else:
-            verdicts[exercise] = Verdict("needs-gpu", message=NEEDS_HOPPER)
     if not solutions:
         progress.update(
             {

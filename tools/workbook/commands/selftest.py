@@ -111,18 +111,18 @@ def check_exercises(
                 plan[Subject(exercise, variant.name)] = stages
                 rejected[Subject(exercise, variant.name)] = variant
             else:
-                needed = "a Hopper GPU" if exercise.needs else "nvcc"
-                tally.skip(f"{exercise.id} {variant.name}", f"it needs {needed}")
+                why = machine.NEEDS.get(exercise.needs, "It needs nvcc.")
+                tally.skip(f"{exercise.id} {variant.name}", why)
     write_variants({subject.source: variant.source for subject, variant in rejected.items()})
 
     for subject, verdict in check_all(builder, plan).items():
         name = f"{subject.exercise.id} {subject.variant}"
-        if expected := rejected.get(subject):
+        if verdict.status == "needs-gpu" and not (subject in rejected and "nvcc" in plan[subject]):
+            tally.skip(name, verdict.message)
+        elif expected := rejected.get(subject):
             right = verdict.reason == expected.reason and expected.says in verdict.message
             failure = f"expected {expected.reason} {expected.says!r}; got {summary(verdict)}"
             tally.record(name, right, f"is rejected: {verdict.reason}", failure)
-        elif verdict.status == "needs-gpu":
-            tally.skip(name, verdict.message)
         else:
             passed = verdict.status == "passed"
             tally.record(name, passed, f"passes on {verdict.device}", summary(verdict))
@@ -140,15 +140,23 @@ def sanitize(job: tuple[Subject, str]) -> tuple[bool, str]:
         return machine.output_of("env", "-C", folder, "compute-sanitizer", *flags, *program)
 
 
+def has_kernels(exercise: Exercise) -> bool:
+    """The libraries' own kernels are not ours to sanitize."""
+    return exercise.needs != "gpu" or "__global__" in variants.solution_text(exercise)
+
+
 def run_sanitizer(
     builder: Builder, course: list[Exercise], gpu: machine.Gpu | None, tally: Tally
 ) -> None:
     if gpu is None or shutil.which("compute-sanitizer") is None:
         tally.skip("compute-sanitizer", "it needs a GPU and the full toolkit")
         return
-    subjects = [Subject(e, "solution") for e in course if machine.can_run(e.needs, gpu)]
-    for exercise in (e for e in course if not machine.can_run(e.needs, gpu)):
-        tally.skip(f"{exercise.id} under compute-sanitizer", "it needs a Hopper GPU")
+    subjects = []
+    for exercise in filter(has_kernels, course):
+        if not machine.can_run(exercise.needs, gpu) or builder.why_disabled(exercise):
+            tally.skip(f"{exercise.id} under compute-sanitizer", "It cannot run here.")
+        else:
+            subjects.append(Subject(exercise, "solution"))
     builder.build((subject, "gpu") for subject in subjects)
     jobs = [(subject, tool) for subject in subjects for tool in SANITIZER_TOOLS]
     for (subject, tool), (clean, output) in in_parallel("Sanitizing", sanitize, jobs).items():

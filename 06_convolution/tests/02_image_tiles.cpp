@@ -1,0 +1,24 @@
+#include "convolution_checks.hpp"
+
+namespace {
+
+TEST_F(Correctness, AnyLayerOfModestReach) { check_layers(convolve_in_tiles, kAnyLayers); }
+
+TEST_F(Correctness, AHugePatchIsRefusedOrRight) {
+  const Tensors tensors{{1, 1, {300, 300}, 1, {2, 2}, {20, 20}, {0, 0}, {100, 100}}};
+  check_refused_or_right(tensors, [&] { convolve_in_tiles(tensors.convolution()); });
+}
+
+#ifdef WORKBOOK_ON_SIMULATOR
+TEST_F(Efficiency, InputsAndWeightsAreShared) {
+  const Tensors tensors{{2, 4, {32, 32}, 16, {3, 3}, {1, 1}, {1, 1}}};
+  const wb::Profile profile(describe(tensors.layer),
+                            [&] { convolve_in_tiles(tensors.convolution()); });
+  profile.require_loads_per_output(
+      tensors.out.size(), 9,
+      "A block's threads need the same weights, and nearly the same inputs.");
+  profile.require_parallel(1024);
+}
+#endif
+
+}  // namespace

@@ -1,0 +1,22 @@
+#include "convolution_checks.hpp"
+
+namespace {
+
+TEST_F(Correctness, AnyLayer) { check_layers(convolve_implicitly, kAnyLayers); }
+
+#ifdef WORKBOOK_ON_SIMULATOR
+TEST_F(Efficiency, AGemmsReuseWithoutItsMemory) {
+  const Tensors tensors{kTypicalLayer};
+  const wb::Profile profile(describe(tensors.layer),
+                            [&] { convolve_implicitly(tensors.convolution()); });
+  profile.require_peak_bytes(0, "The columns should exist only in shared memory.");
+  profile.require_launches(1, "The columns should exist only in shared memory.");
+  profile.require_loads_per_output(tensors.out.size(), 3,
+                                   "Each value in a tile should serve all of the tile's filters.");
+  profile.require_no_bank_conflicts();
+  profile.require_coalesced("store");
+  profile.require_parallel(512);
+}
+#endif
+
+}  // namespace

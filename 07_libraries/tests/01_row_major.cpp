@@ -1,0 +1,16 @@
+#include "gemm_calls.hpp"
+
+namespace {
+
+TEST_F(Correctness, AnyShape) {
+  const wb::Cublas cublas;
+  for (const Case& shape : kLibraryCases) {
+    const Operands<float> operands{shape};
+    check_product(
+        operands,
+        [&](cudaStream_t stream) { gemm_by_cublas(cublas.get(), operands.gemm(), stream); },
+        expected_for(operands));
+  }
+}
+
+}  // namespace

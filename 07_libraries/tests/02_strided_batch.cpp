@@ -1,0 +1,29 @@
+#include "scores.hpp"
+#include "stream_check.hpp"
+#include "workbook/cublas.hpp"
+
+namespace {
+
+TEST_F(Correctness, EachHeadHasItsOwnProduct) {
+  const wb::Cublas cublas;
+  for (const Heads heads : {Heads{4, 16, 16, 16}, {5, 19, 33, 12}, {1, 1, 7, 1}}) {
+    const wb::Input q(wb::random_floats(heads.count * heads.queries * heads.width));
+    const wb::Input k(wb::random_floats(heads.count * heads.keys * heads.width));
+    const wb::Output<float> scores(heads.count * heads.queries * heads.keys);
+    check_in_stream(
+        wb::text(heads.count, " heads, ", heads.queries, " queries, ", heads.keys, " keys, width ",
+                 heads.width),
+        {q, k, scores},
+        [&](cudaStream_t stream) {
+          attention_scores(cublas.get(), heads, q.data(), k.data(), scores.data(), stream);
+        },
+        [&] {
+          return wb::compare("scores", scores.download(),
+                             expected_scores(heads, q.host(), k.host()), heads.keys);
+        });
+    wb::expect_unchanged("q", q);
+    wb::expect_unchanged("k", k);
+  }
+}
+
+}  // namespace

@@ -1,0 +1,56 @@
+#include "../../04_optimization/tests/references.hpp"
+#include "stream_check.hpp"
+
+namespace {
+
+const std::vector<int> kLengths{3001, 1, 0};
+
+TEST_F(Correctness, SumOfSquares) {
+  for (const int n : kLengths) {
+    const wb::Input in(wb::random_floats(n));
+    std::vector<float> sum{NAN};
+    check_in_stream(
+        wb::text("sum_of_squares, n = ", n), {in},
+        [&](cudaStream_t stream) { sum[0] = sum_of_squares(in.data(), n, stream); },
+        [&] {
+          return wb::compare("sum", sum,
+                             wb::Reference{expected_dot(in.host().data(), in.host().data(), n)});
+        });
+    wb::expect_unchanged("in", in);
+  }
+}
+
+TEST_F(Correctness, KeepPositive) {
+  for (const int n : kLengths) {
+    const wb::Input in(wb::random_floats(n));
+    const wb::Output<float> out(n);
+    std::vector<float> expected = in.host();
+    std::erase_if(expected, [](float value) { return value <= 0; });
+    int count = 0;
+    check_in_stream(
+        wb::text("keep_positive, n = ", n), {in, out},
+        [&](cudaStream_t stream) { count = keep_positive(in.data(), out.data(), n, stream); },
+        [&] {
+          std::vector<float> kept = out.download();
+          kept.resize(std::clamp(count, 0, n + 1));
+          return wb::compare("out", kept, expected);
+        });
+    wb::expect_unchanged("in", in);
+  }
+}
+
+TEST_F(Correctness, RunningMaximum) {
+  for (const int n : kLengths) {
+    const wb::Input in(wb::random_floats(n));
+    const wb::Output<float> out(n);
+    std::vector<float> expected = in.host();
+    for (int i = 1; i < n; ++i) expected[i] = std::max(expected[i], expected[i - 1]);
+    check_in_stream(
+        wb::text("running_maximum, n = ", n), {in, out},
+        [&](cudaStream_t stream) { running_maximum(in.data(), out.data(), n, stream); },
+        [&] { return wb::compare("out", out.download(), expected); });
+    wb::expect_unchanged("in", in);
+  }
+}
+
+}  // namespace

@@ -1,0 +1,40 @@
+#include <numbers>
+#include <set>
+
+#include "stream_check.hpp"
+
+namespace {
+
+/// The count is binomial. It strays six standard deviations once in 500 million runs.
+uint64_t checked_count(uint64_t seed, uint64_t samples) {
+  const double share = std::numbers::pi / 4;
+  const double spread = 6 * std::sqrt(samples * share * (1 - share));
+  const wb::Output<unsigned long long> hits(1);
+  check_in_stream(
+      wb::text("seed = ", seed, ", samples = ", samples), {hits},
+      [&](cudaStream_t stream) { count_hits(seed, samples, hits.data(), stream); },
+      [&]() -> wb::Mismatch {
+        const uint64_t count = hits.download()[0];
+        if (std::abs(count - share * samples) <= spread) return std::nullopt;
+        return wb::text("There are ", count, " hits; expected ", share * samples, " (within ",
+                        spread, "). Are all points drawn, and are they independent?");
+      });
+  return hits.download()[0];
+}
+
+TEST_F(Correctness, TheCountIsPlausible) {
+  for (const uint64_t samples : {1000, 0, 1000003, 50000000}) checked_count(7, samples);
+}
+
+TEST_F(Correctness, TheSeedDecides) {
+  const uint64_t count = checked_count(1, 3000000);
+  if (checked_count(1, 3000000) != count)
+    wb::reject({"nondeterministic", "The same seed gives another count the second time."});
+  if (std::set{count, checked_count(2, 3000000), checked_count(3, 3000000),
+               checked_count(4, 3000000)}
+          .size() == 1) {
+    wb::reject({"wrong-result", "Four different seeds give the same count."});
+  }
+}
+
+}  // namespace

@@ -1,0 +1,77 @@
+/// @file
+/// Checks that a call is right, and that it keeps to its stream.
+#pragma once
+
+#include <chrono>
+#include <cmath>
+#include <thread>
+
+#include "07_libraries.hpp"
+#include "workbook/streams.hpp"
+#include "workbook/testing.hpp"
+
+/// Any array on the device.
+struct Bytes {
+  template <typename T>
+  Bytes(const wb::DeviceBuffer<T>& buffer) : data(buffer.data()), size(buffer.bytes()) {}
+
+  void* data;
+  size_t size;
+};
+
+/// Makes the call twice. The second time, the arrays get their contents only through the stream,
+/// and late, so that work in any other stream finds them poisoned.
+inline void check_in_stream(const std::string& situation, const std::vector<Bytes>& arrays,
+                            const std::function<void(cudaStream_t)>& call,
+                            const std::function<wb::Mismatch()>& verify) {
+  // It outlives the handles that remember it.
+  static const wb::Stream kStream;
+  const auto copy = [](void* to, const void* from, size_t bytes) {
+    if (bytes > 0) CUDA_CHECK(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, kStream.get()));
+  };
+  CUDA_CHECK(cudaDeviceSynchronize());
+  std::vector<wb::DeviceBuffer<char>> saved;
+  for (const Bytes& array : arrays)
+    copy(saved.emplace_back(array.size).data(), array.data, array.size);
+  wb::run(situation, [&] { call(kStream.get()); });
+  wb::expect(verify());
+
+  for (const Bytes& array : arrays) {
+    if (array.size > 0) CUDA_CHECK(cudaMemset(array.data, wb::kPoison, array.size));
+  }
+  wb::run(situation, [&] {
+    const auto pause = [](void* /*data*/) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    };
+    CUDA_CHECK(cudaLaunchHostFunc(kStream.get(), pause, nullptr));
+    for (size_t i = 0; i < arrays.size(); ++i)
+      copy(arrays[i].data, saved[i].data(), arrays[i].size);
+    call(kStream.get());
+  });
+  if (verify()) {
+    wb::reject(
+        {"wrong-stream",
+         "The result is right while the stream is empty, and wrong once it is busy.\n"
+         "Some of the work does not wait for it. Does each handle and launch get the stream?"});
+  }
+}
+
+/// The norm of the error, over the norm of the reference.
+inline double relative_error(const std::vector<float>& got, const wb::Reference& expected) {
+  double error = 0;
+  double exact = 0;
+  for (size_t i = 0; i < got.size(); ++i) {
+    error += std::pow(got[i] - expected[i].value, 2);
+    exact += std::pow(expected[i].value, 2);
+  }
+  return std::sqrt(error / exact);
+}
+
+/// A sum's tolerance allows for the worst case, which TF32 may still meet. This does not.
+inline wb::Mismatch compare_in_fp32(const char* name, const std::vector<float>& got,
+                                    const wb::Reference& expected) {
+  if (wb::Mismatch wrong = wb::compare(name, got, expected)) return wrong;
+  const double error = relative_error(got, expected);
+  if (!(error > 5e-5)) return std::nullopt;
+  return wb::text("The relative error of ", name, " is ", error, ", which is too much for FP32.");
+}

@@ -1,0 +1,16 @@
+/// @file
+/// What the checked calls of NVIDIA's libraries throw.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace wb {
+
+class LibraryError : public std::runtime_error {
+ public:
+  LibraryError(const char* library, const std::string& status)
+      : std::runtime_error(library + (" fails with " + status)) {}
+};
+
+}  // namespace wb

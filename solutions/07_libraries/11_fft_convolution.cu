@@ -1,0 +1,78 @@
+// A convolution is a product of spectra. The FFT's convolution is circular, so both inputs are
+// padded with zeros until nothing wraps around. Its cost does not depend on the number of taps.
+#include <cufft.h>
+
+#include "07_libraries.hpp"
+#include "workbook/buffers.hpp"
+#include "workbook/library_error.hpp"
+
+void check_cufft(cufftResult result) {
+  if (result != CUFFT_SUCCESS) throw wb::LibraryError("cuFFT", "code " + std::to_string(result));
+}
+
+// A cuFFT plan that frees itself.
+class Transform {
+ public:
+  Transform(int length, cufftType type, int batch) {
+    check_cufft(cufftPlan1d(&plan_, length, type, batch));
+  }
+  ~Transform() { cufftDestroy(plan_); }
+  Transform(const Transform&) = delete;
+  Transform& operator=(const Transform&) = delete;
+
+  cufftHandle get() const { return plan_; }
+
+ private:
+  cufftHandle plan_ = 0;
+};
+
+// BEGIN all
+constexpr int kThreads = 256;
+
+// The signal and the filter lie one behind the other, and so do their spectra.
+struct Fourier {
+  explicit Fourier(int length) : length(length) {}
+
+  int length;
+  int frequencies = length / 2 + 1;  // Those of a real signal. The rest mirror them.
+  wb::DeviceBuffer<float> padded{size_t{2} * length};
+  wb::DeviceBuffer<cufftComplex> spectra{size_t{2} * frequencies};
+  Transform forward{length, CUFFT_R2C, 2};
+  Transform inverse{length, CUFFT_C2R, 1};
+};
+
+__global__ void multiply_spectra(cufftComplex* spectra, int frequencies, float scale) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= frequencies) return;
+  const cufftComplex product = cuCmulf(spectra[i], spectra[frequencies + i]);
+  spectra[i] = {product.x * scale, product.y * scale};
+}
+
+Plan plan_fft_convolution(const float* signal, int n, const float* filter, int taps, float* out) {
+  int length = 2;  // Lengths with only small prime factors are the fast ones.
+  while (length < n + taps - 1) length *= 2;
+  const auto f = std::make_shared<Fourier>(length);
+  // cuFFT does not normalize: there and back multiplies by the length.
+  const float scale = 1.0f / length;
+
+  return {[=](cudaStream_t stream) {
+    const auto copy = [&](float* to, const float* from, int count) {
+      CUDA_CHECK(cudaMemcpyAsync(to, from, count * sizeof(float), cudaMemcpyDefault, stream));
+    };
+    float* padded = f->padded.data();
+    cufftComplex* spectra = f->spectra.data();
+    check_cufft(cufftSetStream(f->forward.get(), stream));
+    check_cufft(cufftSetStream(f->inverse.get(), stream));
+
+    CUDA_CHECK(cudaMemsetAsync(padded, 0, f->padded.bytes(), stream));
+    copy(padded, signal, n);
+    copy(padded + length, filter, taps);
+    check_cufft(cufftExecR2C(f->forward.get(), padded, spectra));
+    multiply_spectra<<<f->frequencies / kThreads + 1, kThreads, 0, stream>>>(spectra,
+                                                                             f->frequencies, scale);
+    CUDA_CHECK(cudaGetLastError());
+    check_cufft(cufftExecC2R(f->inverse.get(), spectra, padded));
+    copy(out, padded, n + taps - 1);
+  }};
+}
+// END all
