@@ -1,4 +1,4 @@
-"""Runs clang-tidy on all C++, and on the exercises' CUDA as the simulator's headers present it."""
+"""Runs clang-tidy on all C++, and on the exercises' CUDA rewritten as plain C++."""
 
 import json
 import os
@@ -11,43 +11,48 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 OUT = ROOT / "build/ci-tidy"
 CUDA = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"))
-FLAGS = [
-    "-std=c++20",
-    "-Icommon/include",
-    "-Isim",
-    "-Ibuild/ci-clang/sim",
-    "-DWORKBOOK_ON_SIMULATOR",
-]
-SIMULATOR = ["-Isim/include", "-Ibuild/ci-clang/sim/include"]
+FLAGS = ["-xc++", "-std=c++20", "-Icommon/include", "-Isim", "-Ibuild/ci-clang/sim"]
+SIMULATOR = ["-DWORKBOOK_ON_SIMULATOR", "-Isim/include", "-Ibuild/ci-clang/sim/include"]
+SIMULATOR_AS_SYSTEM = ["-D__CUDACC__", "-isystemsim/include", "-isystembuild/ci-clang/sim/include"]
 TOOLKIT = [f"-isystem{CUDA}/include", "-DWORKBOOK_WITH_CUPTI", "-DWORKBOOK_WITH_CUDNN"]
+TOOLKIT += [f"-idirafter{p}/include" for p in os.environ.get("CMAKE_PREFIX_PATH", "").split(":")]
 # Each of these folders is checked as one unit, so that the standard headers are read once.
 UNITS = ["sim/runtime/engine", "sim/runtime/api", "sim/runtime/report", "sim/compiler"]
 NEEDS_TOOLKIT = {"contest.cpp", "contest_report.cpp", "stopwatch.cpp", "trace.cpp"}
+LIBRARIES = "07_libraries"
+# Only a CUDA compiler can read CUB. The other file only joins files that are checked by themselves.
+LEFT_OUT = {"09_thrust_cub.cu", "08_cnn_kernels.cu"}
 
-# Declarations that stand in for launches and inline PTX.
+# Declarations that stand in for launches, inline PTX and the toolkit's built-in functions.
 PRELUDE = """
-#define __CUDACC__
 #include <cuda_runtime.h>
+#include <device_launch_parameters.h>
+#include <cmath>
+#undef __launch_bounds__
 #define __launch_bounds__(...)
 #define asm
 #define volatile(...)
 size_t __cvta_generic_to_shared(const void*);
 void launch_shape(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
+#ifndef __CUDACC__
+template <typename T> T atomicAdd(T*, T);
+#endif
 """
+KEYWORDS = ["global", "device", "host", "constant", "managed", "noinline", "shared"]
 
 Job = tuple[Path, list[str]]
 
 
 def tracked(pattern: str) -> list[Path]:
     listing = subprocess.check_output(["git", "ls-files", "-z", pattern], cwd=ROOT, text=True)
-    return [Path(name) for name in listing.split("\0") if name]
+    return [Path(name) for name in listing.split("\0") if name and Path(name).name not in LEFT_OUT]
 
 
 def write_unit(name: str, paths: list[Path], apart: bool) -> Path:
     """One file that includes them all. With `apart`, each gets a namespace, behind all headers."""
     lines = [f"#include {json.dumps(str(ROOT / path))}" for path in paths]
     if apart:
-        texts = "".join(path.read_text() for path in paths)
+        texts = "".join((ROOT / path).read_text() for path in paths)
         headers = dict.fromkeys(re.findall(r"^#include .*", texts, re.MULTILINE))
         lines = [*headers, *(f"namespace file{i} {{\n{line}\n}}" for i, line in enumerate(lines))]
     unit = OUT / f"{name.replace('/', '_')}.cpp"
@@ -65,7 +70,8 @@ def cpp_jobs() -> list[Job]:
             jobs.append((path, TOOLKIT if path.name in NEEDS_TOOLKIT else SIMULATOR))
     for folder, paths in folders.items():
         unit = write_unit(folder, paths, apart=folder not in UNITS)
-        jobs.insert(0, (unit, [*SIMULATOR, f"-I{folder}", f"-I{Path(folder).parent}"]))
+        headers = TOOLKIT if folder.startswith(LIBRARIES) else SIMULATOR
+        jobs.insert(0, (unit, [*headers, f"-I{folder}", f"-I{Path(folder).parent}"]))
     return jobs
 
 
@@ -80,33 +86,23 @@ def as_cpp(path: Path) -> Path:
 
 
 def cuda_jobs() -> list[Job]:
-    words = ["__global__", "__device__", "__host__", "__constant__", "__managed__", "__noinline__"]
     prelude = OUT / "prelude.h"
-    prelude.write_text(
-        PRELUDE + "".join(f"#undef {w}\n#define {w}\n" for w in [*words, "__shared__"])
-    )
-    for header in tracked("[0-9]*.cuh"):
+    prelude.write_text(PRELUDE + "".join(f"#undef __{w}__\n#define __{w}__\n" for w in KEYWORDS))
+    for header in tracked("[0-9]*.cuh") + tracked("[0-9]*.hpp"):
         as_cpp(header)
-    groups: dict[str, list[Path]] = {}
-    for path in tracked("solutions/*.cu") + tracked("[0-9]*/tests/*.cu"):
+    jobs = []
+    for path in (
+        tracked("solutions/*.cu") + tracked("[0-9]*/tests/*.cu") + tracked("sim/bench/*.cu")
+    ):
         chapter = path.parts[1] if path.parts[0] == "solutions" else path.parts[0]
-        groups.setdefault(chapter, []).append(as_cpp(path))
-    flags = [
-        "-xc++",
-        "-isystemsim/include",
-        "-isystembuild/ci-clang/sim/include",
-        "-include",
-        str(prelude),
-    ]
-    jobs = [(as_cpp(path), flags) for path in tracked("sim/bench/*.cu")]
-    for chapter, paths in groups.items():
-        jobs += [(path, [*flags, f"-I{OUT / chapter}", f"-I{chapter}"]) for path in paths]
+        headers = TOOLKIT if chapter == LIBRARIES else SIMULATOR_AS_SYSTEM
+        jobs.append((as_cpp(path), [*headers, f"-I{OUT / chapter}", "-include", str(prelude)]))
     return jobs
 
 
 def tidy(job: Job) -> bool:
     path, flags = job
-    command = ["clang-tidy", "--quiet", str(path), "--", *FLAGS, *flags]
+    command = ["clang-tidy", "--quiet", str(path), "--", *flags, *FLAGS]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         print(done.stdout or done.stderr, flush=True)

@@ -13,16 +13,12 @@ struct alignas(16) Tiles {
 };
 
 __device__ void load_tiles(Tiles& tiles, const Gemm<float>& g, Position corner, int first_k) {
-  for (int i = threadIdx.x; i < kTileRows * kDepth; i += kThreads) {
-    const int row = i / kDepth;
-    const int k = i % kDepth;
-    tiles.a[row][k] = load_or_zero(g.a, corner.row + row, first_k + k);
-  }
-  for (int i = threadIdx.x; i < kDepth * kTileCols; i += kThreads) {
-    const int k = i / kTileCols;
-    const int col = i % kTileCols;
-    tiles.b[k][col] = load_or_zero(g.b, first_k + k, corner.col + col);
-  }
+  static_assert(kTileRows == kDepth && kTileCols == kDepth,
+                "each thread loads one element of each");
+  const int row = threadIdx.x / kDepth;
+  const int col = threadIdx.x % kDepth;
+  tiles.a[row][col] = load_or_zero(g.a, corner.row + row, first_k + col);
+  tiles.b[row][col] = load_or_zero(g.b, first_k + row, corner.col + col);
 }
 
 // Where this thread's element lies in the tile of C.

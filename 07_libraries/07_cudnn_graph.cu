@@ -45,8 +45,9 @@ Descriptor convolution(const Layer& l, const Descriptor& result) {
 }
 
 // An *engine* is one implementation of a graph. The heuristics list them, the most promising first.
-Descriptor first_plan(cudnnHandle_t cudnn, const std::vector<Descriptor>& operations,
-                      size_t most_bytes) {
+// This offers each that fits the workspace to `accept`, until that returns true.
+void try_plans(cudnnHandle_t cudnn, const std::vector<Descriptor>& operations, size_t most_bytes,
+               const std::function<bool(const Descriptor&)>& accept) {
   const Descriptor graph = Descriptor(CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR)
                                .set(CUDNN_ATTR_OPERATIONGRAPH_OPS, operations)
                                .set(CUDNN_ATTR_OPERATIONGRAPH_HANDLE, cudnn)
@@ -62,10 +63,24 @@ Descriptor first_plan(cudnnHandle_t cudnn, const std::vector<Descriptor>& operat
       plan.set(CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG, engine)
           .set(CUDNN_ATTR_EXECUTION_PLAN_HANDLE, cudnn);
       if (!plan.try_finalizing()) continue;
-      if (plan.number(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE) <= most_bytes) return plan;
+      if (plan.number(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE) <= most_bytes && accept(plan))
+        return;
     }
   }
-  throw wb::LibraryError("cuDNN", "no engine for this graph");
+}
+
+Plan with_pointers(cudnnHandle_t cudnn, const Descriptor& plan, const Numbers& ids,
+                   const std::vector<const void*>& data, Workspace workspace) {
+  const Descriptor pointers = Descriptor(CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR)
+                                  .set(CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS, ids)
+                                  .set(CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, data)
+                                  .set(CUDNN_ATTR_VARIANT_PACK_WORKSPACE, workspace.data)
+                                  .finalize();
+  const auto enqueue = [=](cudaStream_t stream) {
+    wb::check_cudnn(cudnnSetStream(cudnn, stream));
+    wb::check_cudnn(cudnnBackendExecute(cudnn, plan.get(), pointers.get()));
+  };
+  return {enqueue, static_cast<size_t>(plan.number(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE))};
 }
 
 std::vector<Descriptor> residual_block(const Layer& l) {
@@ -75,17 +90,12 @@ std::vector<Descriptor> residual_block(const Layer& l) {
 
 Plan plan_residual_block(cudnnHandle_t cudnn, Convolution c, const float* skip, const float* bias,
                          Workspace workspace) {
-  const Descriptor plan = first_plan(cudnn, residual_block(c.layer), workspace.bytes);
-  const std::vector<const void*> data{c.in, c.weights, skip, bias, c.out};
-  const Descriptor pointers =
-      Descriptor(CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR)
-          .set(CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS, Numbers{kIn, kWeights, kSkip, kBias, kOut})
-          .set(CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, data)
-          .set(CUDNN_ATTR_VARIANT_PACK_WORKSPACE, workspace.data)
-          .finalize();
-  const auto enqueue = [=](cudaStream_t stream) {
-    wb::check_cudnn(cudnnSetStream(cudnn, stream));
-    wb::check_cudnn(cudnnBackendExecute(cudnn, plan.get(), pointers.get()));
-  };
-  return {enqueue, static_cast<size_t>(plan.number(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE))};
+  Plan first;
+  try_plans(cudnn, residual_block(c.layer), workspace.bytes, [&](const Descriptor& plan) {
+    first = with_pointers(cudnn, plan, {kIn, kWeights, kSkip, kBias, kOut},
+                          {c.in, c.weights, skip, bias, c.out}, workspace);
+    return true;
+  });
+  if (!first.enqueue) throw wb::LibraryError("cuDNN", "no engine for this graph");
+  return first;
 }

@@ -7,11 +7,16 @@ namespace direct {
 }
 
 #ifdef WORKBOOK_WITH_CUDNN
+#include "../../03_streams/03_streams.hpp"
 #include "../../07_libraries/07_libraries.hpp"
-#include "workbook/cudnn.hpp"
+#include "../../07_libraries/backend.hpp"
 
 namespace library {
 #include "../../solutions/07_libraries/06_cudnn_convolution.cu"
+#include "../../solutions/07_libraries/07_cudnn_graph.cu"
+}  // namespace library
+namespace timer {
+#include "../../solutions/03_streams/03_events.cu"
 }
 #endif
 
@@ -81,13 +86,50 @@ struct Arrays {
 };
 
 #ifdef WORKBOOK_WITH_CUDNN
-/// With bias and ReLU, cuDNN is followed by a second kernel, as a framework would do it.
-Contestant cudnn_contestant(const Arrays& arrays, bool tf32) {
+/// cuDNN's own search covers only its older algorithms. `thorough` also times the graph API's
+/// engines, and tells their precision by their error.
+Plan fastest_plan(const Arrays& arrays, bool tf32, bool thorough) {
+  constexpr int kMostEngines = 24;
   static const auto kHandle = make_cudnn();
-  const ConvolutionOptions options{arrays.kind == Kind::depthwise ? arrays.layer.channels : 1,
-                                   tf32};
-  const Plan plan = library::plan_convolution(kHandle.get(), arrays.convolution(), options,
-                                              {arrays.workspace.data(), arrays.workspace.bytes()});
+  const Convolution c = arrays.convolution();
+  const Layer& l = c.layer;
+  const Workspace workspace{arrays.workspace.data(), arrays.workspace.bytes()};
+  const ConvolutionOptions options{arrays.kind == Kind::depthwise ? l.channels : 1, tf32};
+  // The first search also loads the kernels, which may upset its timings.
+  library::plan_convolution(kHandle.get(), c, options, workspace);
+  Plan best = library::plan_convolution(kHandle.get(), c, options, workspace);
+  if (!thorough) return best;
+
+  const auto milliseconds = [](const Plan& plan) {
+    const Work several = [&](cudaStream_t stream) {
+      for (int i = 0; i < 5; ++i) plan.enqueue(stream);
+    };
+    return std::min(timer::time_work(several, nullptr), timer::time_work(several, nullptr));
+  };
+  float least = milliseconds(best);
+  int tried = 0;
+  const Descriptor out =
+      library::tensor(library::kOut, {l.batch, l.filters, l.output().y, l.output().x});
+  library::try_plans(kHandle.get(), {library::convolution(l, out)}, workspace.bytes,
+                     [&](const Descriptor& engine) {
+                       const Plan plan = library::with_pointers(
+                           kHandle.get(), engine, {library::kIn, library::kWeights, library::kOut},
+                           {c.in, c.weights, c.out}, workspace);
+                       arrays.out.poison();
+                       plan.enqueue(nullptr);
+                       if (tf32 ? arrays.verify_tf32() : arrays.verify()) return false;
+                       if (const float time = milliseconds(plan); time < least) {
+                         least = time;
+                         best = plan;
+                       }
+                       return ++tried == kMostEngines;
+                     });
+  return best;
+}
+
+/// With bias and ReLU, cuDNN is followed by a second kernel, as a framework would do it.
+Contestant cudnn_contestant(const Arrays& arrays, bool tf32, bool thorough) {
+  const Plan plan = fastest_plan(arrays, tf32, thorough);
   const auto run = [&arrays, plan] {
     plan.enqueue(nullptr);
     if (arrays.kind == Kind::fused) finish_separately(arrays.convolution(), arrays.bias.data());
@@ -99,7 +141,7 @@ Contestant cudnn_contestant(const Arrays& arrays, bool tf32) {
       plan.workspace_bytes};
 }
 #else
-Contestant cudnn_contestant(const Arrays& /*arrays*/, bool /*tf32*/) {
+Contestant cudnn_contestant(const Arrays& /*arrays*/, bool /*tf32*/, bool /*thorough*/) {
   return {Role::library, kCudnn, {}};
 }
 #endif
@@ -169,8 +211,9 @@ void time_layer(const NamedLayer& named, const std::vector<Method>& methods, Kin
                                    {},
                                    bytes});
   }
-  contest.contestants.push_back(cudnn_contestant(arrays, false));
-  contest.contestants.push_back(cudnn_contestant(arrays, true));
+  const bool thorough = kind == Kind::dense && !target.empty();
+  for (const bool tf32 : {false, true})
+    contest.contestants.push_back(cudnn_contestant(arrays, tf32, thorough));
   if (kind == Kind::depthwise) contest.contestants.push_back(copy_contestant(arrays));
   time_contest(contest);
 }

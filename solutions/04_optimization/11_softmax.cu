@@ -7,8 +7,8 @@
 #include "collectives.cuh"
 
 // BEGIN all
-constexpr int kThreads = 512;
-constexpr int kPerThread = 8;
+constexpr int kThreads = 256;
+constexpr int kPerThread = 16;
 constexpr int kBatch = kThreads * kPerThread;
 
 // Minus infinity pads the row: it is never the maximum, and adds 0 to the sum.
@@ -20,6 +20,8 @@ __device__ void load_batch(float (&x)[kPerThread], const float* row, int first, 
   }
 }
 
+// With expf, arithmetic would be the limit on a fast memory. __expf takes two instructions, and is
+// off by about one unit in the last place for each unit of its argument.
 __global__ void __launch_bounds__(kThreads) softmax(const float* in, float* out, int cols) {
   in += size_t{blockIdx.x} * cols;
   out += size_t{blockIdx.x} * cols;
@@ -33,13 +35,13 @@ __global__ void __launch_bounds__(kThreads) softmax(const float* in, float* out,
     load_batch(x, in, first, cols);
     const float before = largest;
     for (const float value : x) largest = fmaxf(largest, value);
-    sum *= expf(before - largest);
-    for (const float value : x) sum += expf(value - largest);
+    sum *= __expf(before - largest);
+    for (const float value : x) sum += __expf(value - largest);
   }
 
   // The same rescaling joins the threads.
   const float row_largest = block_reduce(largest, Max(), -FLT_MAX);
-  const float scale = 1 / block_reduce(sum * expf(largest - row_largest), Sum(), 0);
+  const float scale = 1 / block_reduce(sum * __expf(largest - row_largest), Sum(), 0);
 
 #pragma unroll 1
   for (int first = last; first >= 0; first -= kBatch) {
@@ -47,7 +49,7 @@ __global__ void __launch_bounds__(kThreads) softmax(const float* in, float* out,
 #pragma unroll
     for (int i = 0; i < kPerThread; ++i) {
       const int col = first + i * kThreads + threadIdx.x;
-      if (col < cols) out[col] = expf(x[i] - row_largest) * scale;
+      if (col < cols) out[col] = __expf(x[i] - row_largest) * scale;
     }
   }
 }

@@ -38,6 +38,13 @@ inline DeviceErrors errors_of(const DeviceBuffer<float>& got, const DeviceBuffer
   return errors.download()[0];
 }
 
+template <typename T>
+T element_of(const DeviceBuffer<T>& buffer, size_t i) {
+  T value{};
+  CUDA_CHECK(cudaMemcpy(&value, buffer.data() + i, sizeof value, cudaMemcpyDeviceToHost));
+  return value;
+}
+
 /// The norm of the error, over the norm of the reference.
 inline double relative_error_of(const DeviceBuffer<float>& got, const DeviceBuffer<double>& exact) {
   const DeviceErrors errors = errors_of(got, exact, 0);
@@ -50,7 +57,7 @@ inline Mismatch compare_on_device(const char* name, const DeviceBuffer<float>& g
                                   double limit) {
   const DeviceErrors errors = errors_of(got, exact, tolerance);
   if (const size_t i = errors.first_wrong; i < got.size()) {
-    return text(name, "[", i, "] is ", got.download()[i], "; expected ", exact.download()[i],
+    return text(name, "[", i, "] is ", element_of(got, i), "; expected ", element_of(exact, i),
                 " (within ", tolerance, ").");
   }
   const double error = std::sqrt(errors.squared_error / errors.squared_exact);
