@@ -22,6 +22,8 @@ NEEDS_TOOLKIT = {"contest.cpp", "contest_report.cpp", "stopwatch.cpp", "trace.cp
 LIBRARIES = "07_libraries"
 # Only a CUDA compiler can read CUB. The other file only joins files that are checked by themselves.
 LEFT_OUT = {"09_thrust_cub.cu", "08_cnn_kernels.cu"}
+# Inside a namespace, its call of its own function would be ambiguous.
+CHECKED_ALONE = {"03_occupancy.cu"}
 
 # Declarations that stand in for launches, inline PTX and the toolkit's built-in functions.
 PRELUDE = """
@@ -90,13 +92,21 @@ def cuda_jobs() -> list[Job]:
     prelude.write_text(PRELUDE + "".join(f"#undef __{w}__\n#define __{w}__\n" for w in KEYWORDS))
     for header in tracked("[0-9]*.cuh") + tracked("[0-9]*.hpp"):
         as_cpp(header)
+    groups: dict[tuple[str, str], list[Path]] = {}
+    for path in tracked("solutions/*.cu"):
+        group = path.stem if path.name in CHECKED_ALONE else "solutions"
+        groups.setdefault((path.parts[1], group), []).append(as_cpp(path))
+    sources = [
+        (c, write_unit(f"{c}/{group}", paths, len(paths) > 1))
+        for (c, group), paths in groups.items()
+    ]
+    sources += [
+        (p.parts[0], as_cpp(p)) for p in tracked("[0-9]*/tests/*.cu") + tracked("sim/bench/*.cu")
+    ]
     jobs = []
-    for path in (
-        tracked("solutions/*.cu") + tracked("[0-9]*/tests/*.cu") + tracked("sim/bench/*.cu")
-    ):
-        chapter = path.parts[1] if path.parts[0] == "solutions" else path.parts[0]
+    for chapter, source in sources:
         headers = TOOLKIT if chapter == LIBRARIES else SIMULATOR_AS_SYSTEM
-        jobs.append((as_cpp(path), [*headers, f"-I{OUT / chapter}", "-include", str(prelude)]))
+        jobs.append((source, [*headers, f"-I{OUT / chapter}", "-include", str(prelude)]))
     return jobs
 
 

@@ -1,8 +1,8 @@
 # A script: compiles SOURCE with NVCC, and keeps what ptxas says about each kernel, and the PTX, in
-# REPORT. It runs in the project's root, so that the -I paths are relative: see
+# REPORT. It runs in the project's root, so that the paths in options are relative: see
 # workbook_nvcc_includes.
 
-set(kept ${REPORT}.files)
+file(RELATIVE_PATH kept ${CMAKE_CURRENT_SOURCE_DIR} ${REPORT}.files)
 file(REMOVE ${REPORT})
 file(MAKE_DIRECTORY ${kept})
 execute_process(

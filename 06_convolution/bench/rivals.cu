@@ -86,27 +86,35 @@ struct Arrays {
 };
 
 #ifdef WORKBOOK_WITH_CUDNN
+float milliseconds_of(const Plan& plan) {
+  const Work several = [&](cudaStream_t stream) {
+    for (int i = 0; i < 5; ++i) plan.enqueue(stream);
+  };
+  return std::min(timer::time_work(several, nullptr), timer::time_work(several, nullptr));
+}
+
 /// cuDNN's own search covers only its older algorithms. `thorough` also times the graph API's
 /// engines, and tells their precision by their error.
 Plan fastest_plan(const Arrays& arrays, bool tf32, bool thorough) {
+  constexpr int kSearches = 8;
   constexpr int kMostEngines = 24;
   static const auto kHandle = make_cudnn();
   const Convolution c = arrays.convolution();
   const Layer& l = c.layer;
   const Workspace workspace{arrays.workspace.data(), arrays.workspace.bytes()};
   const ConvolutionOptions options{arrays.kind == Kind::depthwise ? l.channels : 1, tf32};
-  // The first search also loads the kernels, which may upset its timings.
-  library::plan_convolution(kHandle.get(), c, options, workspace);
-  Plan best = library::plan_convolution(kHandle.get(), c, options, workspace);
+  Plan best;
+  float least = FLT_MAX;
+  const auto consider = [&](const Plan& plan) {
+    const float time = milliseconds_of(plan);
+    if (time < least) best = plan;
+    least = std::min(least, time);
+  };
+  // Its timings are noisy, and it does not always name the same winner.
+  for (int search = 0; search < kSearches; ++search)
+    consider(library::plan_convolution(kHandle.get(), c, options, workspace));
   if (!thorough) return best;
 
-  const auto milliseconds = [](const Plan& plan) {
-    const Work several = [&](cudaStream_t stream) {
-      for (int i = 0; i < 5; ++i) plan.enqueue(stream);
-    };
-    return std::min(timer::time_work(several, nullptr), timer::time_work(several, nullptr));
-  };
-  float least = milliseconds(best);
   int tried = 0;
   const Descriptor out =
       library::tensor(library::kOut, {l.batch, l.filters, l.output().y, l.output().x});
@@ -118,10 +126,7 @@ Plan fastest_plan(const Arrays& arrays, bool tf32, bool thorough) {
                        arrays.out.poison();
                        plan.enqueue(nullptr);
                        if (tf32 ? arrays.verify_tf32() : arrays.verify()) return false;
-                       if (const float time = milliseconds(plan); time < least) {
-                         least = time;
-                         best = plan;
-                       }
+                       consider(plan);
                        return ++tried == kMostEngines;
                      });
   return best;

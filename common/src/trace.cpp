@@ -52,13 +52,17 @@ std::vector<Span> trace(const std::function<void()>& run) {
   CUDA_CHECK(cudaDeviceSynchronize());
   if (cuptiActivityRegisterCallbacks(lend_buffer, read_buffer) != CUPTI_SUCCESS) return {};
   for (const CUpti_ActivityKind kind : kinds) cuptiActivityEnable(kind);
-  run();
-  CUDA_CHECK(cudaDeviceSynchronize());
+  // CUPTI sets itself up during the first traced launch, which would open a gap of a millisecond.
+  for (int time = 0; time < 2; ++time) {
+    run();
+    CUDA_CHECK(cudaDeviceSynchronize());
+  }
   cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
   for (const CUpti_ActivityKind kind : kinds) cuptiActivityDisable(kind);
 
   const std::scoped_lock lock(spans_mutex);
   std::ranges::sort(spans, {}, &Span::start_ns);
+  spans.erase(spans.begin(), spans.begin() + std::ssize(spans) / 2);
   return std::exchange(spans, {});
 }
 

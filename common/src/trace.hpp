@@ -15,7 +15,8 @@ struct Span {
   uint64_t end_ns;
 };
 
-/// Makes the call and waits for the device. Empty if CUPTI is missing, or may not be used.
+/// Makes the call twice, and returns the second's spans. Empty if CUPTI is missing, or may not be
+/// used.
 std::vector<Span> trace(const std::function<void()>& run);
 
 }  // namespace wb

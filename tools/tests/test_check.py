@@ -6,6 +6,8 @@ import shutil
 
 import pytest
 
+from workbook.course import load_course
+
 HELLO = "01_fundamentals/01_hello"
 INDICES = "01_fundamentals/02_indices"
 ADD = "01_fundamentals/05_vector_add"
@@ -28,7 +30,8 @@ def test_untouched_starters_are_unsolved(checkout):
     entries = json.loads(done.stdout)["exercises"]
     assert done.returncode == 1
     assert [(e["id"], e["status"]) for e in entries if e["status"] != "unsolved"] == [
-        (HELLO, "passed")
+        (HELLO, "passed"),
+        *((e.id, "needs-gpu") for e in load_course() if e.needs),
     ]
     assert all((checkout.root / entry["file"]).is_file() for entry in entries)
 

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from workbook import results
+from workbook import contests, results
+from workbook.plots import draw_figures
 from workbook.project import UserError
 
 ABOUT = {"gpu": "Test GPU 8GB", "libraries": {"cuda": "13.0"}}
@@ -37,7 +38,7 @@ def test_a_run_replaces_only_what_it_measured(tmp_path):
 
 
 def test_a_wrong_or_shrunk_run_has_no_ratio():
-    assert results.ratios({"a": contest("a", None), "b": contest("b", 1.0, shrunk=True)}) == {}
+    assert contests.ratios({"a": contest("a", None), "b": contest("b", 1.0, shrunk=True)}) == {}
 
 
 def test_an_unknown_version_is_not_overwritten(tmp_path):
@@ -50,3 +51,34 @@ def test_an_unknown_version_is_not_overwritten(tmp_path):
 
 def test_the_published_page_is_made_from_the_published_results():
     assert (results.FOLDER / "README.md").read_text() == results.render_page(results.FOLDER)
+
+
+def test_a_shared_target_takes_the_worst_or_the_mean():
+    pair = contest("t", 0.5) + contest("t", 8.0)
+    assert contests.ratios({"a": pair}) == {"t": 0.125}
+    assert contests.ratios({"a": [one | {"averaged": True} for one in pair]}) == {"t": 0.5}
+    assert contests.ratios({"a": contest("t", 0.5) + contest("t", None)}) == {}
+
+
+def test_the_floor_is_set_by_the_slower_resource():
+    ceilings = {"bytes_per_second": 2e12, "flops_per_second": 1e12}
+    for flops, share in ((10**6, "25%"), (10**9, "50%")):
+        header, rows = contests.table(contest("", 2.0)[0] | {"flops": flops, "ceilings": ceilings})
+        assert rows[1][header.index("Of floor")] == share
+
+
+def test_every_figure_is_drawn_with_the_students_code_on_it(tmp_path):
+    stored = results.load(results.FOLDER / "nvidia-h200.json")
+    measured = {
+        key: held
+        for key, held in results.contests_of(stored).items()
+        if key.split("/")[1] in ("04_pipeline", "11_softmax", "08_dispatch")
+    }
+    without = [path.read_bytes() for path in draw_figures(measured, "GPU", tmp_path)]
+    for one in (one for held in measured.values() for one in held):
+        solution = next(c for c in one["contestants"] if c["role"] == "solution")
+        one["contestants"].append(solution | {"name": "yours", "role": "yours"})
+    paths = draw_figures(measured, "GPU", tmp_path)
+    kinds = {path.stem.split("-")[1] for path in paths}
+    assert kinds == {"bars", "timeline", "roofline", "ladder", "sizes"}
+    assert all(path.read_bytes() != before for path, before in zip(paths, without, strict=True))

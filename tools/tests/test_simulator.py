@@ -93,3 +93,30 @@ def test_lanes_are_grouped_by_iteration(simulate, tmp_path):
 def test_reports_are_identical_from_run_to_run(simulate):
     for program in ((TESTS / "conformance/synchronized.cu",), (GALLERY, "second_reader")):
         assert simulate(*program) == simulate(*program)
+
+
+def test_the_report_shows_what_the_host_waited_for(simulate, tmp_path):
+    source = tmp_path / "waits.cu"
+    source.write_text(
+        """#include <cstdio>
+        __global__ void step() {}
+        int main() {
+          cudaStream_t a, b; cudaStreamCreate(&a); cudaStreamCreate(&b);
+          cudaEvent_t start, stop; cudaEventCreate(&start); cudaEventCreate(&stop);
+          cudaEventRecord(start);
+          for (int i = 0; i < 3; ++i) { step<<<1, 1, 0, a>>>(); step<<<1, 1, 0, b>>>(); }
+          cudaEventRecord(stop);
+          int *first, *second, value; cudaMalloc(&first, 400); cudaFree(first);
+          cudaMalloc(&second, 100); cudaMemset(second, 0, 4);
+          cudaMemcpyAsync(&value, second, 4, cudaMemcpyDeviceToHost, a);
+          float ms; cudaEventElapsedTime(&ms, start, stop); printf("%g", ms);
+        }"""
+    )
+    printed, report = simulate(source)
+    assert printed == "3"  # The two streams overlap.
+    waits = [(wait["name"], wait["line"], wait["after"]) for wait in report["waits"]]
+    assert waits == [("cudaFree", 9, [4, 5]), ("cudaMemcpyAsync", 11, [7, 6])]
+    last = report["operations"][-1]
+    assert (last["direction"], last["pageable"]) == ("device to host", True)
+    assert report["peak_device_bytes"] == 400
+    assert [c["count"] for c in report["calls"] if c["name"] == "cudaStreamCreate"] == [2]

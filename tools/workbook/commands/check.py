@@ -27,7 +27,8 @@ def check_exercises(
             e for e in exercises if not (solutions or e.worked_example) and is_untouched(e)
         }
         # Checked alone, an untouched starter is run anyway: what is wrong with it is the task.
-        to_run = [e for e in exercises if e not in untouched or len(exercises) == 1]
+        alone = len(exercises) == 1 and machine.can_run(exercises[0].needs, gpu)
+        to_run = [e for e in exercises if e not in untouched or alone]
         results = check_all(builder, {subjects[e]: stages_for(e, gpu) for e in to_run})
 
     verdicts = {e: results.get(subjects[e], Verdict("unsolved")) for e in exercises}

@@ -86,16 +86,21 @@ def write_variants(sources: dict[Path, str]) -> None:
             path.write_text(text)
 
 
+def stages_to_pass(exercise: Exercise, gpu: machine.Gpu | None) -> list[str]:
+    """nvcc's report is slow to make, and is left out where no check reads it."""
+    is_read = exercise.instructions or exercise.limits.local_bytes is not None
+    return [stage for stage in stages_for(exercise, gpu) if is_read or stage != "nvcc"]
+
+
 def stages_to_reject(
     exercise: Exercise, variant: variants.Variant, gpu: machine.Gpu | None
 ) -> list[str]:
     """The fewest stages that show the variant's fault. Empty if this machine lacks one."""
-    by_nvcc = variant.needs_nvcc or variant.reason == "missing-instruction"
-    if by_nvcc:
+    if variant.needs_nvcc or variant.reason == "missing-instruction":
         return stages_for(exercise, None) if nvcc_path() else []
     if exercise.needs:
         return stages_for(exercise, gpu) if machine.can_run(exercise.needs, gpu) else []
-    return stages_for(exercise, None) if variant.name == "starter" else ["sim"]
+    return ["sim"]
 
 
 def check_exercises(
@@ -104,7 +109,7 @@ def check_exercises(
     plan = {}
     rejected = {}
     for exercise in course:
-        plan[Subject(exercise, "solution")] = stages_for(exercise, gpu)
+        plan[Subject(exercise, "solution")] = stages_to_pass(exercise, gpu)
         starters = [] if exercise.worked_example else [variants.starter(exercise)]
         for variant in starters + variants.mistakes(exercise):
             if stages := stages_to_reject(exercise, variant, gpu):

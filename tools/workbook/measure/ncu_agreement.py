@@ -47,7 +47,8 @@ def cell(ours: int, theirs: int) -> str:
 
 def main() -> None:
     gpu = machine.choose_gpu("gpu")
-    exercises = [e for query in sys.argv[1:] for e in select(load_course(), query)]
+    queries: list[str | None] = [*sys.argv[1:]] or [None]
+    exercises = [e for query in queries for e in select(load_course(), query)]
     subjects = [Subject(exercise, "solution") for exercise in exercises if not exercise.needs]
     rows = []
     with exclusive_builder() as builder:

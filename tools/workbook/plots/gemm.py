@@ -40,7 +40,7 @@ def draw_sizes(panels: list[Panel]) -> Figure:
     for place, panel in enumerate(panels):
         for entry in panel.timed:
             lines.setdefault((entry["name"], entry["role"]), {})[place] = panel.tflops(entry)
-    dashes = ["--", ":", "-.", (0, (5, 4))]
+    dashes = ["--", ":", "-.", (0, (9, 5))]
     for number, ((name, role), rates) in enumerate(lines.items()):
         candidate = role == "candidate"
         axes.plot(

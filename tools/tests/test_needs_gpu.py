@@ -1,0 +1,88 @@
+"""Exercises that the simulator cannot run, on machines that cannot run them either."""
+
+import json
+import shutil
+from argparse import Namespace
+from contextlib import nullcontext
+from types import SimpleNamespace
+
+import pytest
+
+from workbook import checker, machine, results
+from workbook.build import Subject
+from workbook.commands import bench
+from workbook.course import load_course, select_one
+from workbook.verdict import Verdict
+
+COURSE = load_course()
+WGMMA = "05_gemm/10_wgmma"
+ROW_MAJOR = "07_libraries/01_row_major"
+AMPERE = machine.Gpu("Test GPU", (8, 6), (13, 0))
+needs_nvcc = pytest.mark.skipif(shutil.which("nvcc") is None, reason="it needs nvcc")
+
+
+def test_they_neither_pass_nor_fail_without_a_toolkit(checkout):
+    checkout.solve(ROW_MAJOR)
+    done = checkout.run("check", "07_libraries", "--json", env={"CUDACXX": "no-such-nvcc"})
+    assert done.returncode == 0
+    assert {entry["status"] for entry in json.loads(done.stdout)["exercises"]} == {"needs-gpu"}
+    assert checkout.entries("list")[WGMMA]["status"] == "needs-gpu"
+
+
+@needs_nvcc
+def test_a_hopper_step_is_still_compiled(checkout):
+    checkout.solve(WGMMA)
+    assert checkout.check(WGMMA)["status"] == "needs-gpu"
+    checkout.solve(WGMMA, "wgmma_begin();", "wgmma_begun();")
+    assert checkout.check(WGMMA)["reason"] == "compile-error"
+    checkout.solve(WGMMA, "multiply_tiles(sums, shared.tiles, step == 0);", "")
+    assert checkout.check(WGMMA)["reason"] == "missing-instruction"
+
+
+def test_a_missing_library_disables_only_its_own_exercises(monkeypatch):
+    built = []
+    builder = SimpleNamespace(
+        why_disabled=lambda e: "It needs NCCL." if "NCCL" in e.libraries else "",
+        build=lambda jobs: built.extend(jobs) or {},
+    )
+    monkeypatch.setattr(checker, "run_tests", lambda *_: Verdict("passed"))
+    nccl, cublas = (Subject(select_one(COURSE, n), "solution") for n in ("all_reduce", ROW_MAJOR))
+    verdicts = checker.check_all(builder, {nccl: ["gpu"], cublas: ["gpu"]})
+    assert (verdicts[nccl].status, verdicts[nccl].message) == ("needs-gpu", "It needs NCCL.")
+    assert verdicts[cublas].status == "passed"
+    assert built == [(cublas, "gpu")]
+
+
+def test_bench_times_right_answers_and_names_what_needs_hopper(tmp_path, monkeypatch, capsys):
+    """The programs are stand-ins, which repeat a published contest with or without `yours`."""
+    stored = results.load(results.FOLDER / "nvidia-h200.json")
+    contest = results.contests_of(stored)["05_gemm/01_naive"][0]
+    yours = contest["contestants"][0] | {"name": "yours", "role": "yours"}
+    with_yours = contest | {"contestants": [*contest["contestants"], yours]}
+    about = {"gpu": AMPERE.name, "libraries": {}}
+    program = tmp_path / "program"
+    program.write_text(
+        f"#!/bin/bash\necho '{json.dumps(about)}'\n"
+        f"[ \"$1\" = --yours ] && echo '{json.dumps(with_yours)}' || echo '{json.dumps(contest)}'\n"
+    )
+    program.chmod(0o755)
+    verdicts = {"01_naive": Verdict("passed"), "02_coalesced": Verdict("failed", slow=True)}
+    builder = SimpleNamespace(why_disabled=lambda _: "", build=lambda _: {})
+    monkeypatch.setattr(machine, "usable_gpu", lambda: AMPERE)
+    monkeypatch.setattr(Subject, "product", lambda *_: program)
+    monkeypatch.setattr(bench, "exclusive_builder", lambda: nullcontext(builder))
+    monkeypatch.setattr(bench, "BUILD", tmp_path)
+    monkeypatch.setattr(results, "record", lambda *_: tmp_path)
+    monkeypatch.setattr(
+        bench,
+        "check_exercises",
+        lambda es, _: {e: verdicts.get(e.name, Verdict("failed")) for e in es},
+    )
+
+    assert bench.bench(Namespace(selection="05_gemm", solutions=False, json=True)) == 0
+    entries = json.loads(capsys.readouterr().out)["exercises"]
+    timed = [e["id"] for e in entries if "yours" in json.dumps(e)]
+    assert timed == ["05_gemm/01_naive", "05_gemm/02_coalesced"]
+    assert [e["id"] for e in entries if e["status"] == "needs-gpu"] == [
+        e.id for e in COURSE if e.needs == "hopper"
+    ]
