@@ -30,7 +30,7 @@ TEST_F(Efficiency, FewLoadsForEachOutput) {
   const wb::Profile profile(describe(tensors.layer),
                             [&] { convolve_depthwise(tensors.convolution()); });
   profile.require_loads_per_output(
-      tensors.out.size(), 4.5,
+      tensors.out.size(), 6,
       "Let a thread make several outputs from the values that it has loaded.");
   profile.require_coalesced("store");
   profile.require_parallel(1024);

@@ -40,6 +40,7 @@ void keep_for_explain(const std::string& situation) {
 std::optional<Rejection> call_and_observe(const std::string& situation,
                                           const std::function<void()>& call) {
   cusim::silence();
+  cusim::charge_headers_to_callers();
   cusim::take_report();
   const std::vector<cusim::Note> held_before = cusim::list_leaks();
   std::optional<Rejection> error = call_and_wait(call);

@@ -139,3 +139,12 @@ def test_asking_for_a_gpu_that_is_not_there(checkout):
         done = checkout.run(*words)
         assert (done.returncode, done.stdout) == (2, "")
         assert "GPU" in done.stderr
+
+
+def test_a_helpers_cost_is_shown_at_the_line_that_calls_it(checkout):
+    exercise = "05_gemm/06_warp_tiles"
+    where = checkout.entries("check", exercise, env={"CUDACXX": "no-such-nvcc"})[exercise][
+        "location"
+    ]
+    assert where["file"] == f"{exercise}.cu"
+    assert "unpack_four" in checkout.file(exercise).read_text().splitlines()[where["line"] - 1]

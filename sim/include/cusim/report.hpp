@@ -131,6 +131,9 @@ std::vector<Note> list_leaks();
 /// may do either, so a result that differs between them varies there too.
 void use_contrary_schedule(bool contrary);
 
+/// What a header's function does is then reported at the line of the .cu file that calls it.
+void charge_headers_to_callers();
+
 /// Stops findings and notes from being printed as they occur.
 void silence();
 

@@ -43,6 +43,15 @@ bool is_library_header(std::string_view file) {
          file.find("/include/c++/") != std::string_view::npos;
 }
 
+bool headers_are_helpers = false;
+
+/// Whether to name the line that `inner` was inlined into instead.
+bool says_more(const SourceLine& outer, const SourceLine& inner) {
+  if (outer.line == 0) return false;
+  return inner.file.empty() || is_library_header(inner.file) ||
+         (headers_are_helpers && !inner.file.ends_with(".cu") && outer.file.ends_with(".cu"));
+}
+
 /// Reads "file:line", which may be followed by " (discriminator 1)".
 SourceLine parse_line(const std::string& text) {
   const size_t colon = text.rfind(':');
@@ -67,13 +76,16 @@ void look_up(std::span<const uintptr_t> pcs, uintptr_t base) {
     const std::string text = output.substr(at, end - at);
     if (text.starts_with("0x") && next < pcs.size()) {
       current = &source_lines[pcs[next++]];
-    } else if (current != nullptr && (current->file.empty() || is_library_header(current->file))) {
-      if (SourceLine line = parse_line(text); line.line > 0) *current = std::move(line);
+    } else if (SourceLine line = parse_line(text);
+               current != nullptr && says_more(line, *current)) {
+      *current = std::move(line);
     }
   }
 }
 
 }  // namespace
+
+void charge_headers_to_callers() { headers_are_helpers = true; }
 
 void prepare_source_lines(std::span<const uintptr_t> pcs) {
   static const Program program = locate_program();

@@ -61,7 +61,10 @@ def render_run(situation: str, report: Any) -> str:
     if not by_kernel:
         parts.append("<p>No kernel ran.</p>")
     if report["operations"]:
-        parts.append(f"<h3>Streams</h3>{draw_timeline(report['operations'])}")
+        # With several streams, their order is the point, and goes before the kernels.
+        several = len({operation["stream"] for operation in report["operations"]}) > 1
+        timeline = f"<h3>Streams</h3>{draw_timeline(report['operations'])}"
+        parts.insert(2 if several else len(parts), timeline)
     return "\n".join(parts)
 
 

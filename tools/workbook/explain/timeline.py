@@ -27,9 +27,10 @@ def draw_timeline(operations: list[Any]) -> str:
             start = f"M{left + BOX},{top + 14}"
             arrows.append(f'<path d="{start} H{x - 20} L{x},{y + 14}"/>')
         name = operation["name"]
+        caption = operation["direction"] or name
         tip = escape(f"{name}, line {operation['line']}, {operation['bytes']} bytes")
         boxes.append(rect(x, y, BOX, 28, "lane" if operation["kind"] == "kernel" else "idle", tip))
-        boxes.append(label(x + BOX / 2, y + 18, escape(name[:MOST_LETTERS])))
+        boxes.append(label(x + BOX / 2, y + 18, escape(caption[:MOST_LETTERS])))
     names = [label(0, 26 + i * ROW, escape(stream), "start") for i, stream in enumerate(streams)]
     width = max(x for x, _ in corners.values()) + STEP
     omitted = len(operations) - len(drawn)
