@@ -11,11 +11,7 @@ TEST_F(Efficiency, FourFloatsAtATime) {
   counters.require_wide("global", "load");
   counters.require_wide("shared", "load");
   counters.require_wide("global", "store");
-  counters.require_shared_loads(
-      520,
-      "A thread with several rows and columns of C uses each value that it reads several times.");
-  counters.require_global_loads(
-      40, "A larger tile of C gets more use from each element that it loads.");
+  counters.require_register_tiles();
 }
 #endif
 

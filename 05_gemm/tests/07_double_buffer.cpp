@@ -9,11 +9,7 @@ TEST_F(Enormous, OffsetsAndGrids) { check_enormous(gemm_double_buffer); }
 TEST_F(Efficiency, CopiesRunBesideTheArithmetic) {
   const Counters counters(gemm_double_buffer, {256, 256, 128});
   counters.require_overlapped_copies();
-  counters.require_shared_loads(
-      520,
-      "A thread with several rows and columns of C uses each value that it reads several times.");
-  counters.require_global_loads(
-      40, "A larger tile of C gets more use from each element that it loads.");
+  counters.require_register_tiles();
 }
 #endif
 

@@ -16,11 +16,13 @@ class Counters : public wb::Profile {
     require_at_most("global", lane_bytes, limit, "elements from global memory", advice);
   }
 
-  void require_shared_loads(double limit, const char* advice) const {
-    require_at_most("shared", lane_bytes, limit, "elements from shared memory", advice);
+  void require_register_tiles() const {
+    require_at_most("shared", lane_bytes, 520, "elements from shared memory",
+                    "A thread with several rows and columns of C uses each value several times.");
+    require_global_loads(40, "A larger tile of C gets more use from each element that it loads.");
   }
 
-  /// The same, but a value that several lanes of a warp share counts once.
+  /// Here a value that several lanes of a warp share counts once.
   void require_distinct_shared_loads(double limit, const char* advice) const {
     require_at_most(
         "shared", [](const cusim::AccessCost& access) { return access.distinct_bytes; }, limit,
