@@ -34,6 +34,13 @@ if(WORKBOOK_WITH_CUDA)
   include(cmake/StandalonePrograms.cmake)
 endif()
 
+# A handout does not have it, because it is built from solutions.
+set(resampler 08_capstone_resample/volresample)
+find_package(ZLIB QUIET)
+if(ZLIB_FOUND AND EXISTS ${PROJECT_SOURCE_DIR}/${resampler})
+  add_subdirectory(${resampler})
+endif()
+
 file(GLOB manifests CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} [0-9][0-9]_*/chapter.toml)
 foreach(manifest ${manifests})
   cmake_path(GET manifest PARENT_PATH chapter)

@@ -11,7 +11,11 @@ dependencies:
   - gtest
   - benchmark
   - libboost-devel
+  - zlib
+  - cli11
   - python>=3.11
   - rich
   - matplotlib-base
   - pytest
+  - nibabel # These two are for the tests of volresample.
+  - scipy

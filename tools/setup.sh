@@ -5,6 +5,7 @@
 # Each entry is "what to call it|its Debian packages". environment.yml has the conda names.
 missing=()
 python=
+resampler=${BASH_SOURCE[0]%/*}/../08_capstone_resample/volresample
 
 have() { command -v "$1" >/dev/null 2>&1; }
 
@@ -35,7 +36,7 @@ sys.exit(sys.version_info < (3, 11) or not all(map(u.find_spec, sys.argv[1:])))'
 
 find_missing() {
   local command=$1 modules=(rich)
-  [[ $command == bench || $command == selftest ]] && modules+=(matplotlib)
+  [[ $command == @(bench|report|selftest) ]] && modules+=(matplotlib)
   [[ $command == selftest ]] && modules+=(pytest)
 
   missing=()
@@ -46,6 +47,10 @@ find_missing() {
   has_header gtest/gtest.h || missing+=("GoogleTest|libgtest-dev")
   if [[ $command == bench ]] && have "${CUDACXX:-nvcc}" && ! has_header benchmark/benchmark.h; then
     missing+=("Google Benchmark|libbenchmark-dev")
+  fi
+  if [[ $command == @(resample|report|bench|selftest) && -d $resampler ]]; then
+    has_header zlib.h || missing+=("zlib|zlib1g-dev")
+    [[ $command == @(report|bench) ]] || has_header CLI/App.hpp || missing+=("CLI11|libcli11-dev")
   fi
   find_python "${modules[@]}" ||
     missing+=("Python 3.11 or later, with ${modules[*]}|python3 ${modules[*]/#/python3-}")

@@ -106,3 +106,9 @@ def simulate(tmp_path_factory):
         return done.stdout, json.loads(report.read_text())
 
     return run
+
+
+@pytest.fixture
+def mpirun():
+    """The words that start a command on several ranks of this machine."""
+    return lambda ranks: ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", str(ranks)]

@@ -30,6 +30,8 @@ def make_parser() -> argparse.ArgumentParser:
     explain = add("explain", "explain:explain", "draw what an exercise's accesses cost")
     bench = add("bench", "bench:bench", "time your code beside the naive, solution and library")
     sim = add("sim", "sim:simulate", "run any CUDA program on the simulator")
+    add("resample", "resample:resample", "resample NIfTI volumes; it has a --help of its own")
+    add("report", "resample:report", "measure whether to batch, compile or write a kernel")
     add("doctor", "doctor:doctor", "say what is missing on this machine, and how to get it")
     selftest = add("selftest", "selftest:selftest", "run the project's own tests")
 
@@ -44,6 +46,7 @@ def make_parser() -> argparse.ArgumentParser:
     for command in (check, listing, bench):
         command.add_argument("--json", action="store_true", help="print JSON and nothing else")
 
+    bench.add_argument("--cpu", action="store_true", help="time volresample beside SimpleITK")
     selftest.add_argument(
         "--only", action="append", choices=["exercises", "sanitizer", "units", "tools"]
     )
@@ -57,10 +60,18 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def main(words: list[str]) -> int:
+def split_words(words: list[str]) -> tuple[list[str], list[str]]:
+    """Ours, and those for the program that the command runs."""
+    if words[:1] in (["resample"], ["report"]):
+        return words[:1], words[1:]
     split = words.index("--") if words[:1] == ["sim"] and "--" in words else len(words)
-    options = make_parser().parse_args(words[:split])
-    options.program_arguments = words[split + 1 :]
+    return words[:split], words[split + 1 :]
+
+
+def main(words: list[str]) -> int:
+    own, passed_on = split_words(words)
+    options = make_parser().parse_args(own)
+    options.program_arguments = passed_on
     # Imported only now, so that `doctor` runs without the other commands' libraries.
     module, function = options.handler.split(":")
     try:

@@ -89,10 +89,14 @@ class Builder:
         note = BUILD / "gpu/disabled" / exercise.id.replace("/", ".")
         return note.read_text() if note.exists() else ""
 
-    def build_own(self, *targets: str) -> None:
-        """Builds simulator targets that contain no student's code."""
-        self._configure("sim")
-        for text in self._ninja("sim", list(targets)).values():
+    def build_own(self, *targets: str, preset: str = "sim") -> None:
+        """Builds targets that contain no student's code."""
+        self._configure(preset)
+        graph = (BUILD / preset / "build.ninja").read_bytes()
+        if any(f"\nbuild {target}:".encode() not in graph for target in targets):
+            (BUILD / preset / "configured").unlink()  # A library may have been installed since.
+            self._configure(preset)
+        for text in self._ninja(preset, list(targets)).values():
             raise UserError(f"The workbook's own code does not build:\n{text}")
 
     def _configure(self, preset: str) -> None:

@@ -57,11 +57,13 @@ def measures(contest: Any) -> dict[str, Callable[[Any], str]]:
         "Median ms": lambda entry: f"{entry['median_ms']:.3f}",
         "Quartiles": lambda entry: "{:.3f} to {:.3f}".format(*entry["quartiles_ms"]),
     }
-    if any("relative_error" in entry for entry in contest["contestants"]):
+    has_errors = any("relative_error" in entry for entry in contest["contestants"])
+    if has_errors and contest["flops"]:
         columns["Tflop/s"] = lambda entry: rate(contest["flops"] / entry["median_ms"] / 1e9)
-        columns["Error"] = optional("relative_error", lambda error: f"{error:.1e}")
     else:
         columns["GB/s"] = lambda entry: rate(contest["bytes"] / entry["median_ms"] / 1e6)
+    if has_errors:
+        columns["Error"] = optional("relative_error", lambda error: f"{error:.1e}")
     if any("workspace_bytes" in entry for entry in contest["contestants"]):
         columns["Workspace MB"] = optional("workspace_bytes", lambda size: rate(size / 1e6))
     if "ceilings" in contest:

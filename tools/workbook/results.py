@@ -51,22 +51,27 @@ def as_json(stored: Any) -> str:
     return re.sub(r"\[\n[^][{}]*\]", lambda match: re.sub(r"\n *", "", match[0]), text) + "\n"
 
 
+def device_name(about: Any) -> str:
+    return str(about["gpu"] or about["cpu"])
+
+
 def record(about: Any, measured: dict[str, Any], folder: Path = FOLDER) -> Path:
     """Replaces the measured exercises' entries, and keeps the others."""
-    path = folder / (re.sub(r"[^a-z0-9]+", "-", about["gpu"].lower()).strip("-") + ".json")
+    stem = re.sub(r"[^a-z0-9]+", "-", about["gpu"].lower()).strip("-") if about["gpu"] else "on-cpu"
+    path = folder / f"{stem}.json"
     exercises = load(path)["exercises"] if path.exists() else {}
     origin = {
-        "driver": driver_version(),
+        "driver": driver_version() if about["gpu"] else None,
         "libraries": about["libraries"],
         "commit": current_commit(),
     }
     for key, contests in measured.items():
         exercises[key] = origin | {"contests": list(map(without_student, contests))}
-    stored = {"version": VERSION, "gpu": about["gpu"], **origin, "ratios": {}}
+    stored = {"version": VERSION, **about, **origin, "ratios": {}}
     stored["exercises"] = dict(sorted(exercises.items()))
     stored["ratios"] = ratios(contests_of(stored))
     write_atomically(path, as_json(stored).encode())
-    draw_figures(contests_of(stored), about["gpu"], path.with_suffix(""))
+    draw_figures(contests_of(stored), device_name(about), path.with_suffix(""))
     write_atomically(folder / "README.md", render_page(folder).encode())
     return path
 
@@ -85,8 +90,9 @@ def render_page(folder: Path) -> str:
         stored = load(path)
         libraries = ", ".join(f"{name} {version}" for name, version in stored["libraries"].items())
         lines += [
-            f"## {stored['gpu']}\n",
-            f"Driver {stored['driver']}, {libraries}, commit {stored['commit']}.\n",
+            f"## {device_name(stored)}\n",
+            f"Driver {stored['driver']}, " * bool(stored["gpu"])
+            + f"{libraries}, commit {stored['commit']}.\n",
             *markdown_table(
                 ("Target", "Reference's time / solution's"),
                 [(f"`{target}`", f"{ratio:.3f}") for target, ratio in stored["ratios"].items()],

@@ -4,17 +4,18 @@ import json
 import subprocess
 import sys
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
 from rich.table import Table
 
-from workbook import contests, machine, results
+from workbook import capstone, contests, machine, results
 from workbook.build import Builder, Subject, exclusive_builder
 from workbook.commands.check import check_exercises
 from workbook.course import Exercise, load_course, select
 from workbook.display import console, progress_bar
 from workbook.plots import draw_figures
-from workbook.project import BUILD, UserError, shown
+from workbook.project import BUILD, UserError, locked, shown
 
 BENCH_SECONDS = 600
 
@@ -40,13 +41,10 @@ def left_out(exercises: list[Exercise], gpu: machine.Gpu) -> list[Exercise]:
     return [e for e in exercises if reasons[e]]
 
 
-def run_benchmark(subject: Subject) -> list[Any]:
-    """The machine's description, then each contest."""
-    flags = ["--yours"] * (subject.variant == "student")
+def run_benchmark(command: list[str | Path], env: dict[str, str] | None = None) -> list[Any]:
+    """The machine's description, if it prints one, and then each contest."""
     try:
-        done = subprocess.run(
-            [subject.product("bench"), *flags], capture_output=True, timeout=BENCH_SECONDS
-        )
+        done = subprocess.run(command, env=env, capture_output=True, timeout=BENCH_SECONDS)
     except subprocess.TimeoutExpired:
         raise UserError(f"it did not finish in {BENCH_SECONDS} s") from None
     if done.returncode != 0:
@@ -65,11 +63,36 @@ def measure(builder: Builder, subjects: list[Subject]) -> tuple[Any, dict[str, A
             try:
                 if (subject, "bench") in failed:
                     raise UserError(failed[subject, "bench"])
-                about, *measured[subject.exercise.id] = run_benchmark(subject)
+                flags = ["--yours"] * (subject.variant == "student")
+                command = [subject.product("bench"), *flags]
+                about, *measured[subject.exercise.id] = run_benchmark(command)
             except UserError as error:
                 print(f"{subject.exercise.id}: no benchmark: {error}", file=sys.stderr)
             show(done, len(subjects))
     return about, measured, len(subjects) - len(measured)
+
+
+def add_torch_contests(exercises: list[Exercise], measured: dict[str, Any]) -> None:
+    """An exercise may also race its solution against PyTorch, where that is installed."""
+    for exercise in (e for e in exercises if e.id in measured):
+        script = exercise.file.parent / "bench" / f"{exercise.name}.py"
+        if not script.exists():
+            continue
+        try:
+            environment = capstone.torch_environment("gpu")
+            measured[exercise.id] += run_benchmark([sys.executable, script], environment)
+        except UserError as error:
+            print(f"{exercise.id}: not timed against PyTorch: {error}", file=sys.stderr)
+
+
+def bench_on_cpu() -> tuple[Any, dict[str, Any]]:
+    environment = capstone.torch_environment("sim", "SimpleITK")
+    script = capstone.CHAPTER / "bench/on_cpu.py"
+    with progress_bar("Timing"):
+        about, *held = run_benchmark(
+            [sys.executable, script, capstone.built_program("sim")], environment
+        )
+    return about, {f"{capstone.CHAPTER.name}/volresample": held}
 
 
 def print_contest(exercise_id: str, contest: Any) -> None:
@@ -81,7 +104,30 @@ def print_contest(exercise_id: str, contest: Any) -> None:
     console.print(table, width=max(console.width, 100), soft_wrap=False)
 
 
+def publish(about: Any, measured: dict[str, Any], elsewhere: list[Exercise], as_json: bool) -> bool:
+    """Records, draws and prints. Returns whether every version got a time."""
+    with locked("results"):
+        stored = results.record(about, measured)
+    device = results.device_name(about)
+    plots = draw_figures(measured, device, BUILD / "output" / "bench")
+    if as_json:
+        entries = [{"id": key, "status": "timed", "contests": c} for key, c in measured.items()]
+        entries += [{"id": e.id, "status": "needs-gpu"} for e in elsewhere]
+        ratios = contests.ratios(measured)
+        print(json.dumps(about | {"ratios": ratios, "exercises": entries}, indent=2))
+    else:
+        for exercise_id, held in measured.items():
+            for contest in held:
+                print_contest(exercise_id, contest)
+        console.print(f"\nMeasured on {device}, and kept in {shown(stored)}. Figures:")
+        console.print("\n".join(f"  {shown(plot)}" for plot in plots))
+    contestants = (c for all_ in measured.values() for one in all_ for c in one["contestants"])
+    return not any("error" in contestant for contestant in contestants)
+
+
 def bench(options: Namespace) -> int:
+    if options.cpu:
+        return 0 if publish(*bench_on_cpu(), [], options.json) else 1
     exercises = [e for e in select(load_course(), options.selection) if e.has_benchmark]
     if not exercises:
         raise UserError(f"'{options.selection}' is not about speed, and has no benchmark.")
@@ -101,21 +147,7 @@ def bench(options: Namespace) -> int:
     subjects = [Subject(e, "student" if e in yours else "solution") for e in exercises]
     with exclusive_builder() as builder:
         about, measured, missing = measure(builder, subjects)
-        if not measured:
-            raise UserError("No benchmark ran.")
-        stored = results.record(about, measured)
-    plots = draw_figures(measured, gpu.name, BUILD / "output" / "bench")
-
-    if options.json:
-        entries = [{"id": key, "status": "timed", "contests": c} for key, c in measured.items()]
-        entries += [{"id": e.id, "status": "needs-gpu"} for e in elsewhere]
-        ratios = contests.ratios(measured)
-        print(json.dumps(about | {"ratios": ratios, "exercises": entries}, indent=2))
-    else:
-        for exercise_id, held in measured.items():
-            for contest in held:
-                print_contest(exercise_id, contest)
-        console.print(f"\nMeasured on {gpu.name}, and kept in {shown(stored)}. Figures:")
-        console.print("\n".join(f"  {shown(plot)}" for plot in plots))
-    contestants = (c for all_ in measured.values() for one in all_ for c in one["contestants"])
-    return 1 if missing or any("error" in contestant for contestant in contestants) else 0
+    if not measured:
+        raise UserError("No benchmark ran.")
+    add_torch_contests(exercises, measured)
+    return 0 if publish(about, measured, elsewhere, options.json) and not missing else 1

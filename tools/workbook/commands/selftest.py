@@ -182,7 +182,7 @@ def selftest(options: Namespace) -> int:
         if "sanitizer" in parts:
             run_sanitizer(builder, course, gpu, tally)
         if "units" in parts or "tools" in parts:
-            builder.build_own("unit_tests", "simulator")
+            builder.build_own("unit_tests", "simulator", "volresample_command")
         if "units" in parts:
             ctest = ["ctest", "--preset", "sim", "--label-regex", "^unit$"]
             tally.add_junit("ctest", ctest, "--output-junit")

@@ -1,0 +1,55 @@
+"""The affine kernel beside PyTorch's grid_sample, whose grid is built beforehand."""
+
+import math
+
+import torch
+from torch.nn.functional import affine_grid, grid_sample
+from torch_contest import CASES, Case, Contestant, hold
+from volresample_torch import warp
+
+ANGLE = math.radians(15)
+
+
+def race(case: Case, device: str) -> None:
+    # PyTorch's coordinates run from -1 to 1 between the outer corners, in the order x, y, z.
+    cos, sin = math.cos(ANGLE), math.sin(ANGLE)
+    theta = torch.tensor([[cos, -sin, 0, 0], [sin, cos, 0, 0], [0, 0, 1, 0]], dtype=torch.float64)
+    source, target = (
+        torch.tensor(size, dtype=torch.float64) for size in (case.source, case.target)
+    )
+    linear = source[:, None] * theta[:, :3].flip(0, 1) / target
+    shift = (source - 1) / 2 - linear @ (target - 1) / 2
+    matrix = torch.cat([linear, shift[:, None]], dim=1).tolist()
+
+    volumes = case.volumes(device)
+    one_grid = affine_grid(theta[None].to(device), [1, 1, *case.target], align_corners=False)
+    grids = one_grid.expand(case.count, -1, -1, -1, -1)
+    exact = grid_sample(volumes.double(), grids, align_corners=False)
+    # In the outer half voxel, PyTorch fades to zero and we do not. That rim is not compared.
+    from_middle = (
+        one_grid.abs() * source.flip(0).to(device) / 2 - (source.flip(0).to(device) - 1) / 2
+    )
+    beyond = from_middle[..., :2].amax(-1)
+    rim = ((beyond > 0) & (beyond < 1)) | (from_middle[..., 2] > 0)
+    exact.masked_fill_(rim[:, None], math.nan)
+    grid = grids.float().contiguous()
+
+    contestants = [
+        Contestant(
+            "library", "grid_sample", lambda: grid_sample(volumes, grid, align_corners=False)
+        ),
+        Contestant("solution", "solution", lambda: warp(volumes, matrix, case.target)),
+    ]
+    moved = 4 * (volumes.numel() + exact.numel())
+    hold(
+        f"{case.title()}, in PyTorch {torch.__version__}",
+        moved,
+        contestants,
+        exact,
+        "resample_affine",
+    )
+
+
+if __name__ == "__main__":
+    for each in CASES:
+        race(each, "cuda")

@@ -1,0 +1,46 @@
+#include "volumes.hpp"
+
+namespace {
+
+constexpr float kFill = -1024;
+
+void check_mapping(Shape shape, const Affine& map, const std::string& name) {
+  const Volumes volumes{shape};
+  wb::run(describe(shape) + ", " + name,
+          [&] { resample_affine(volumes.batch(), map, kFill, nullptr); });
+  wb::Reference expected = expected_values(shape, volumes.in.host(), map);
+  for (size_t n = 0; n < expected.size(); ++n) {
+    if (!bounds_of(shape.from).contains(point_of(shape.to, map, n))) expected[n] = {kFill, 0};
+  }
+  wb::expect(wb::compare("out", volumes.out.download(), expected, shape.to.x));
+  wb::expect_unchanged("in", volumes.in);
+}
+
+TEST_F(Correctness, Turned) {
+  for (const Shape& shape : kShapes) {
+    check_mapping(shape, turned(shape.from, shape.to, 15), "turned by 15 degrees");
+  }
+}
+
+TEST_F(Correctness, AxesSwappedMirroredAndSheared) {
+  const Affine map{{8 * kVoxel, -kVoxel, kVoxel / 3},
+                   {kVoxel / 9, kVoxel / 2, kVoxel / 11},
+                   {-kVoxel / 7, kVoxel / 13, kVoxel * 2 / 3},
+                   {-kVoxel * 3 / 4, kVoxel / 5, -kVoxel / 17}};
+  check_mapping({2, {9, 8, 7}, {17, 11, 13}}, map, "with every axis mixed into every other");
+}
+
+#ifdef WORKBOOK_ON_SIMULATOR
+TEST_F(Efficiency, OneLaunch) {
+  const Volumes volumes{{2, {32, 24, 5}, {64, 32, 8}}};
+  const Affine map = turned(volumes.shape.from, volumes.shape.to, 15);
+  const wb::Ordering order = observe_in_stream(describe(volumes.shape), [&](cudaStream_t stream) {
+    resample_affine(volumes.batch(), map, kFill, stream);
+  });
+  order.require_launches(1, "Work each point out where it is needed. No grid has to be stored.");
+  order.require_parallel(2048);
+  order.require_coalesced("store");
+}
+#endif
+
+}  // namespace

@@ -1,0 +1,61 @@
+#include <deque>
+
+#include "volumes.hpp"
+
+namespace {
+
+struct Ragged {
+  explicit Ragged(const std::vector<Shape>& shapes) {
+    for (const Shape& shape : shapes) {
+      const Volumes& one = volumes.emplace_back(Volumes{{1, shape.from, shape.to}});
+      items.push_back({one.in.data(), shape.from, one.out.data(), shape.to});
+      outputs += shape.to.voxels();
+    }
+  }
+
+  void expect_resampled() const {
+    for (const Volumes& one : volumes) one.expect_resampled();
+  }
+
+  std::deque<Volumes> volumes;
+  std::vector<Item> items;
+  size_t outputs = 0;
+};
+
+/// One large volume among many small ones, too many to pass as a kernel's arguments.
+std::vector<Shape> skewed_shapes() {
+  std::vector<Shape> shapes;
+  for (int i = 0; i < 200; ++i) shapes.push_back({1, {3 + i % 5, 4, 3}, {8, 5 + i % 3, 4 + i % 2}});
+  shapes[17].to = {32, 25, 20};
+  return shapes;
+}
+
+TEST_F(Correctness, AnyMixOfShapes) {
+  const wb::Stream stream;
+  for (const std::vector<Shape>& shapes :
+       {std::vector(std::begin(kShapes), std::end(kShapes)), {kShapes[1]}, {}, skewed_shapes()}) {
+    const Ragged ragged(shapes);
+    wb::run(wb::text(shapes.size(), " item(s)"),
+            [&] { resample_ragged(ragged.items, stream.get()); });
+    ragged.expect_resampled();
+  }
+}
+
+#ifdef WORKBOOK_ON_SIMULATOR
+TEST_F(Efficiency, OneLaunchWithFewIdleThreads) {
+  const Ragged ragged(skewed_shapes());
+  const wb::Profile profile("199 small items and a large one",
+                            [&] { resample_ragged(ragged.items, nullptr); });
+  profile.require_launches(1, "Put the items in a table, and let each block look its own up.");
+  profile.require_parallel(2048);
+  const cusim::Launch& launch = profile.busiest_launch();
+  const uint64_t threads = wb::volume(launch.grid) * wb::volume(launch.block);
+  if (threads <= 5 * ragged.outputs) return;
+  wb::reject_at(
+      launch.where, "launch-shape",
+      wb::text(threads, " threads make ", ragged.outputs, " outputs; the limit is 5 for each.\n",
+               "Give each item the blocks that it needs, not those of the largest."));
+}
+#endif
+
+}  // namespace

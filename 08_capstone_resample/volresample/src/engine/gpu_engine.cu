@@ -1,0 +1,115 @@
+#include "engine/solution_kernels.cuh"
+#include "engine/steps.hpp"
+
+namespace volresample {
+
+constexpr int kConvolveThreads = 256;
+
+__global__ void convolve_axis(Batch<float> batch, int axis, int first, const float* weights,
+                              int taps) {
+  const Extent from = batch.from;
+  const Extent to = batch.to;
+  const size_t voxel = static_cast<size_t>(blockIdx.x) * kConvolveThreads + threadIdx.x;
+  if (voxel >= to.voxels()) return;
+  const int i = voxel % to.x;
+  const int j = voxel / to.x % to.y;
+  const int k = voxel / to.slice();
+  float sum = 0;
+  for (int tap = 0; tap < taps; ++tap) {
+    const auto along = [&](int which, int index, int size) {
+      return which == axis ? clamped(index + first + tap, size) : index;
+    };
+    sum += weights[tap] *
+           batch.in[from.index(along(0, i, from.x), along(1, j, from.y), along(2, k, from.z))];
+  }
+  batch.out[voxel] = sum;
+}
+
+/// Each engine has a stream of its own, so one file's copies overlap another's kernels.
+class GpuEngine : public Engine {
+ public:
+  struct Free {
+    cudaStream_t stream;
+    void operator()(void* pointer) const { cudaFreeAsync(pointer, stream); }
+  };
+  using Floats = std::unique_ptr<float, Free>;
+  using Linear = affine::Trilinear;
+  struct Vote {
+    template <typename Label>
+    __device__ Label operator()(const Label* volume, Extent size, Point point) const {
+      return labels::heaviest_label(volume, size, point);
+    }
+  };
+
+  explicit GpuEngine(int gpu) {
+    int count = 0;
+    CUDA_CHECK(cudaGetDeviceCount(&count));
+    CUDA_CHECK(cudaSetDevice(gpu % std::max(count, 1)));
+    cudaFuncAttributes attributes{};  // This fails if the kernels were built for another GPU.
+    CUDA_CHECK(cudaFuncGetAttributes(&attributes, convolve_axis));
+    size_t total = 0;
+    CUDA_CHECK(cudaMemGetInfo(&free_bytes_, &total));
+    CUDA_CHECK(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+  }
+  ~GpuEngine() override { cudaStreamDestroy(stream_); }
+
+  bool is_gpu() const override { return true; }
+  uint64_t room() const override { return free_bytes_ / 10; }  // Other files need their share.
+
+  void run(const Task& task) override try {
+    const size_t out_bytes = task.to.voxels() * task.word_bytes;
+    const Floats in = upload(task.in, task.from.voxels() * task.word_bytes);
+    const Floats out = allocate(floats_for(out_bytes));
+    Task on_device = task;
+    on_device.in = in.get();
+    on_device.out = out.get();
+    run_steps(*this, on_device);
+    CUDA_CHECK(cudaMemcpyAsync(task.out, out.get(), out_bytes, cudaMemcpyDeviceToHost, stream_));
+    CUDA_CHECK(cudaStreamSynchronize(stream_));
+  } catch (const wb::CudaError& error) {
+    throw Error(text("The GPU failed: ", error.what(), "."));
+  }
+
+  Floats allocate(size_t count) const {
+    float* pointer = nullptr;
+    CUDA_CHECK(cudaMallocAsync(&pointer, count * sizeof(float), stream_));
+    return {pointer, Free{stream_}};
+  }
+
+  void convolve(const Batch<float>& batch, const Pass& pass) const {
+    const Floats weights = upload(pass.weights.data(), pass.weights.size() * sizeof(float));
+    const size_t blocks = batch.to.voxels() / kConvolveThreads + 1;
+    convolve_axis<<<blocks, kConvolveThreads, 0, stream_>>>(batch, pass.axis, pass.first,
+                                                            weights.get(), pass.weights.size());
+    CUDA_CHECK(cudaGetLastError());
+  }
+
+  void scale(const Batch<float>& batch, const Scaling& map) const {
+    tuned::resample_tuned(batch, map, stream_);
+  }
+
+  template <typename T, typename Sampler>
+  void sample(Batch<T> batch, Affine map, Bounds inside, T fill, Sampler sampler) const {
+    affine::launch_bricks(batch, map, inside, fill, sampler, stream_);
+  }
+
+ private:
+  static size_t floats_for(size_t bytes) { return (bytes + sizeof(float) - 1) / sizeof(float); }
+
+  Floats upload(const void* host, size_t bytes) const {
+    Floats device = allocate(floats_for(bytes));
+    CUDA_CHECK(cudaMemcpyAsync(device.get(), host, bytes, cudaMemcpyHostToDevice, stream_));
+    return device;
+  }
+
+  cudaStream_t stream_ = nullptr;
+  size_t free_bytes_ = 0;
+};
+
+std::unique_ptr<Engine> make_gpu_engine(int gpu) try {
+  return std::make_unique<GpuEngine>(gpu);
+} catch (const wb::CudaError& error) {
+  throw Error(text("There is no usable GPU: ", error.what(), "."));
+}
+
+}  // namespace volresample

@@ -1,0 +1,157 @@
+// The result depends neither on the device nor on how the work is cut.
+#include "engine/engine.hpp"
+#include "fixture.hpp"
+
+#ifdef WORKBOOK_ON_SIMULATOR
+#include "cusim/report.hpp"
+#endif
+
+namespace volresample {
+namespace {
+
+constexpr Mode kAllModes[] = {Mode::nearest, Mode::linear, Mode::cubic, Mode::label};
+
+class Devices : public Files {
+ protected:
+  void SetUp() override {
+    Files::SetUp();
+#ifndef WORKBOOK_ON_SIMULATOR
+    if (!make_engine({})->is_gpu()) GTEST_SKIP() << "There is no GPU.";
+#endif
+  }
+
+  void TearDown() override {
+    Files::TearDown();
+#ifdef WORKBOOK_ON_SIMULATOR
+    const cusim::Report report = cusim::take_report();
+    for (const cusim::Finding& finding : report.findings) ADD_FAILURE() << finding.message;
+    EXPECT_FALSE(report.launches.empty());
+    EXPECT_TRUE(cusim::list_leaks().empty());
+#endif
+  }
+
+  std::vector<double> resampled(const Path& input, const Options& options) {
+    result_ = resample_file(input, path("out.nii"), options);
+    EXPECT_EQ(result_.on_gpu, options.device == Device::gpu);
+    return load(path("out.nii")).values;
+  }
+
+  static void expect_near(const std::vector<double>& got, const std::vector<double>& wanted,
+                          double tolerance) {
+    ASSERT_EQ(got.size(), wanted.size());
+    for (size_t i = 0; i < got.size(); ++i) {
+      if (std::isnan(got[i]) && std::isnan(wanted[i])) continue;
+      ASSERT_NEAR(got[i], wanted[i], tolerance) << "at " << i;
+    }
+  }
+
+  void expect_agreement(const Path& input, Options options, double range) {
+    SCOPED_TRACE(
+        text("mode ", static_cast<int>(options.mode), ", target ", options.target.index()));
+    options.device = Device::cpu;
+    const std::vector<double> on_cpu = resampled(input, options);
+    options.device = Device::gpu;
+    expect_near(resampled(input, options), on_cpu, blends(options.mode) ? 2e-6 * range : 0);
+  }
+
+  /// A grid that is turned any way about the middle of `image`.
+  Path reference_around(const Image& image, Index3 size) {
+    Image reference = pick_image(size, Type::uint8, 1);
+    Matrix& affine = reference.header.grid.affine;
+    for (int row = 0; row < 3; ++row) {
+      affine[row][3] = image.header.grid.affine[row][3];
+      for (int k = 0; k < 3; ++k) {
+        affine[row][3] += (image.header.grid.affine[row][k] * image.header.grid.size[k] -
+                           affine[row][k] * size[k]) /
+                          2;
+      }
+    }
+    return save("reference.nii", file_bytes(reference));
+  }
+
+  Result result_{};
+};
+
+TEST_F(Devices, AgreeInEveryModeAndWidthAlsoAtTies) {
+  for (const Type type : {Type::uint8, Type::int16, Type::float32, Type::int64}) {
+    const Image image = pick_image({12, 10, 9}, type, 3);
+    const Path input = save("in.nii", file_bytes(image));
+    for (const Mode mode : kAllModes) {
+      if (blends(mode) && type != Type::int16) continue;
+      expect_agreement(input, {Size{{6, 3, 6}}, mode}, 3);
+      expect_agreement(input, {Spacing{{0.9, 1.7, 2.1}}, mode}, 3);
+      expect_agreement(
+          input, {.target = Like{reference_around(image, {11, 9, 10})}, .mode = mode, .fill = 7},
+          3);
+      if (blends(mode))
+        expect_agreement(input, {.target = Size{{3, 14, 4}}, .mode = mode, .antialias = true}, 3);
+    }
+  }
+}
+
+TEST_F(Devices, AgreeOnWhereANanSpreads) {
+  for (const Size& size : {Size{{13, 11, 7}}, Size{{39, 11, 21}}, Size{{9, 20, 3}}}) {
+    expect_agreement(VOLUMES "/geometry/nan_voxels.nii", {size}, 200);
+  }
+}
+
+TEST_F(Devices, TilesDoNotShowInTheResult) {
+  const Image image = pick_image({44, 41, 38}, Type::int16, 3);
+  const Path input = save("in.nii.gz", file_bytes(image));
+  for (const Mode mode : kAllModes) {
+    for (Options options : {Options{Size{{15, 22, 47}}, mode},
+                            Options{Like{reference_around(image, {14, 17, 15})}, mode}}) {
+      options.device = Device::cpu;
+      const std::vector<double> whole = resampled(input, options);
+      EXPECT_EQ(result_.tiles, 1);
+      options.memory_bytes = mode == Mode::cubic ? 1400 << 10 : 16 << 10;
+      expect_near(resampled(input, options), whole, 0);
+      EXPECT_GT(result_.tiles, 1);
+      if (mode != Mode::cubic)
+        expect_agreement(input, options, 3);  // Filters are slow to simulate.
+    }
+  }
+}
+
+TEST_F(Devices, ResizeInMemory) {
+  const std::vector<float> in{0, 4, 8, 12};
+  for (const Device device : {Device::cpu, Device::gpu}) {
+    std::vector<float> out(4);
+    resize(in.data(), {{2, 2, 1}}, out.data(), {{4, 1, 1}}, Mode::linear, device);
+    EXPECT_EQ(out, (std::vector<float>{4, 5, 7, 8}));
+    EXPECT_THROW(resize(in.data(), {{2, 2, 1}}, out.data(), {{4, 0, 1}}, Mode::linear, device),
+                 Error);
+  }
+}
+
+TEST_F(Devices, TheGpuMatchesEveryGoldenFile) {
+  int cases = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(VOLUMES "/golden")) {
+    // Such as clean_size_20x8x12_linear.nii.gz.
+    char source[16], kind[16], mode[16];
+    double x = 0, y = 0, z = 0;
+    std::string name = entry.path().filename();
+    std::ranges::replace_if(
+        name, [](char c) { return c == 'x' || c == '_'; }, ' ');
+    if (std::sscanf(name.c_str(), "%15s %15s %lf %lf %lf %15[a-z]", source, kind, &x, &y, &z,
+                    mode) != 6)
+      continue;
+    SCOPED_TRACE(name);
+    Path input;
+    for (const char* folder : {"/forms/", "/geometry/", "/public/"}) {
+      if (const Path file = text(VOLUMES, folder, source, ".nii"); exists(file)) input = file;
+    }
+    Options options{.target = Spacing{{x, y, z}},
+                    .mode = mode[0] == 'l' ? Mode::linear : Mode::nearest,
+                    .device = Device::gpu};
+    if (kind[1] == 'i') options.target = Size{{std::lround(x), std::lround(y), std::lround(z)}};
+    const auto [lowest, highest] = std::ranges::minmax(load(input).values);
+    expect_near(resampled(input, options), load(entry.path()).values,
+                blends(options.mode) ? 2e-5 * (highest - lowest) : 0);
+    ++cases;
+  }
+  EXPECT_EQ(cases, 25);
+}
+
+}  // namespace
+}  // namespace volresample

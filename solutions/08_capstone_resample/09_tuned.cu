@@ -1,0 +1,90 @@
+// One launch still makes eight loads and works out three sets of taps for every output. But the
+// outputs of a column along z share their taps in x and y, and neighbors share an input slice. So a
+// thread walks down its columns, and keeps what it has blended within the last two slices.
+#include "08_capstone_resample.hpp"
+
+constexpr int kThreads = 256;
+constexpr int kColumns = 4;  // Their loads are under way together.
+constexpr int kRun = 32;     // Longer runs repeat fewer slices, but leave fewer blocks.
+
+/// What the outputs of one column have in common.
+struct Column {
+  int corner;  ///< The first of the four inputs, within a slice.
+  int right;   ///< From there to the higher tap in x,
+  int down;    ///< and in y.
+  float weight_x;
+  float weight_y;
+};
+
+__device__ Column column_at(int pixel, Extent from, Extent to, Scaling map) {
+  const Taps x = taps_at(map.x.at(pixel % to.x), from.x);
+  const Taps y = taps_at(map.y.at(pixel / to.x), from.y);
+  return {y.low * from.x + x.low, x.high - x.low, (y.high - y.low) * from.x, x.weight, y.weight};
+}
+
+template <typename T>
+__device__ void blend_slice(float (&values)[kColumns], const T* __restrict__ slice,
+                            const Column (&columns)[kColumns]) {
+#pragma unroll
+  for (int c = 0; c < kColumns; ++c) {
+    const auto [corner, right, down, weight_x, weight_y] = columns[c];
+    const float top = blend(slice[corner], slice[corner + right], weight_x);
+    const float bottom = blend(slice[corner + down], slice[corner + down + right], weight_x);
+    values[c] = blend(top, bottom, weight_y);
+  }
+}
+
+template <typename T>
+__global__ void __launch_bounds__(kThreads) resample_columns(Batch<T> batch, Scaling map) {
+  const Extent from = batch.from;
+  const Extent to = batch.to;
+  const int per_slice = groups_of(kThreads * kColumns, to.slice());
+  const int runs = groups_of(kRun, to.z);
+  const int volume = blockIdx.x / per_slice / runs;
+  const int front = blockIdx.x / per_slice % runs * kRun;
+  // A thread's columns lie kThreads apart, so each store is coalesced at any width and alignment.
+  const int first_pixel = blockIdx.x % per_slice * kThreads * kColumns + threadIdx.x;
+  const T* in = batch.in + volume * from.voxels();
+  T* out = batch.out + volume * to.voxels() + to.index(first_pixel, 0, front);
+
+  Column columns[kColumns];
+#pragma unroll
+  for (int c = 0; c < kColumns; ++c) {
+    columns[c] = column_at(min(first_pixel + c * kThreads, to.slice() - 1), from, to, map);
+  }
+
+  float low[kColumns] = {};
+  float high[kColumns] = {};
+  Taps held{-1, -1, 0};
+  // All threads of a block take the same branches here.
+  for (int k = front; k < min(front + kRun, to.z); ++k, out += to.slice()) {
+    const Taps z = taps_at(map.z.at(k), from.z);
+    if (z.low == held.high) {
+#pragma unroll
+      for (int c = 0; c < kColumns; ++c) low[c] = high[c];
+    } else if (z.low != held.low) {
+      blend_slice(low, in + from.index(0, 0, z.low), columns);
+    }
+    if (z.high != held.high) blend_slice(high, in + from.index(0, 0, z.high), columns);
+    held = z;
+#pragma unroll
+    for (int c = 0; c < kColumns; ++c) {
+      if (first_pixel + c * kThreads >= to.slice()) break;
+      out[c * kThreads] = blend(low[c], high[c], z.weight);
+    }
+  }
+}
+
+/// T is the stored type. The arithmetic is in float.
+template <typename T>
+void launch_columns(Batch<T> batch, Scaling map, cudaStream_t stream) {
+  if (batch.count == 0) return;
+  const int blocks =
+      batch.count * groups_of(kRun, batch.to.z) * groups_of(kThreads * kColumns, batch.to.slice());
+  resample_columns<<<blocks, kThreads, 0, stream>>>(batch, map);
+  CUDA_CHECK(cudaGetLastError());
+}
+
+void resample_tuned(Batch<float> batch, Scaling map, cudaStream_t stream) {
+  launch_columns(batch, map, stream);
+}

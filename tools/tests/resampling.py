@@ -1,0 +1,42 @@
+"""What the tests of volresample share."""
+
+import json
+import os
+import subprocess
+
+import pytest
+
+from workbook.capstone import RESAMPLER, built_program
+
+nibabel = pytest.importorskip("nibabel")
+np = pytest.importorskip("numpy")
+
+VOLUMES = RESAMPLER / "tests/volumes"
+CLEAN = VOLUMES / "forms/clean.nii"
+EXPECTED = json.loads((VOLUMES / "expected.json").read_text())
+PROGRAM = built_program("sim")
+
+
+def run(*words, env=None, before=(), **settings):
+    command = [*before, PROGRAM, *map(str, words)]
+    environment = os.environ | (env or {})
+    return subprocess.run(
+        command, env=environment, capture_output=True, text=True, timeout=300, **settings
+    )
+
+
+def resampled(source, folder, *words):
+    done = run(source, "-o", folder / "out.nii.gz", *words)
+    assert done.returncode == 0, done.stderr
+    return nibabel.load(folder / "out.nii.gz")
+
+
+def save(path, values, affine=None):
+    image = nibabel.Nifti1Image(values, np.eye(4) if affine is None else affine, dtype=values.dtype)
+    image.set_qform(image.affine, 1)
+    nibabel.save(image, path)
+    return path
+
+
+def noise(*shape):
+    return np.random.default_rng(1).uniform(0, 100, shape).astype(np.float32)
