@@ -52,7 +52,8 @@ struct Taps {
 };
 
 inline HOST_DEVICE int clamped(int index, int size) {
-  return index < 0 ? 0 : (index < size ? index : size - 1);
+  const int capped = index < size - 1 ? index : size - 1;
+  return capped > 0 ? capped : 0;
 }
 
 inline HOST_DEVICE int voxel_below(Position p) { return static_cast<int>(p >> kFractionBits); }
@@ -103,6 +104,8 @@ struct Point {
   Position x;
   Position y;
   Position z;
+
+  HOST_DEVICE Point operator+(Point step) const { return {x + step.x, y + step.y, z + step.z}; }
 };
 
 /// A mapping in which each axis is stretched and shifted by itself. Steps are not negative.

@@ -14,11 +14,13 @@ struct Trilinear {
     const Taps x = taps_at(point.x, size.x);
     const Taps y = taps_at(point.y, size.y);
     const Taps z = taps_at(point.z, size.z);
-    const auto along_x = [&](int j, int k) {
-      return blend(volume[size.index(x.low, j, k)], volume[size.index(x.high, j, k)], x.weight);
+    // Only the step from slice to slice needs 64 bits, which take several instructions each time.
+    const auto along_x = [&](const T* slice, unsigned row) {
+      return blend(slice[row + x.low], slice[row + x.high], x.weight);
     };
-    const auto along_y = [&](int k) {
-      return blend(along_x(y.low, k), along_x(y.high, k), y.weight);
+    const auto along_y = [&](unsigned k) {
+      const T* slice = volume + size_t{k} * static_cast<unsigned>(size.slice());
+      return blend(along_x(slice, y.low * size.x), along_x(slice, y.high * size.x), y.weight);
     };
     return blend(along_y(z.low), along_y(z.high), z.weight);
   }
@@ -40,11 +42,14 @@ __global__ void resample_bricks(Batch<T> batch, Affine map, Bounds inside, T fil
 
   // Promising that the arrays are apart lets the next voxel's loads start before this one's store.
   const T* __restrict__ in = batch.in + volume * batch.from.voxels();
-  T* __restrict__ out = batch.out + volume * batch.to.voxels();
-#pragma unroll 4
+  T* __restrict__ out = batch.out + volume * batch.to.voxels() + batch.to.index(i, j, front);
+  Point point = map.at(i, j, front);
+#pragma unroll 2
   for (int k = front; k < min(front + kDepth, batch.to.z); ++k) {
-    const Point point = map.at(i, j, k);
-    out[batch.to.index(i, j, k)] = inside.contains(point) ? sample(in, batch.from, point) : fill;
+    const T value = sample(in, batch.from, point);  // It clamps, so it needs no branch around it.
+    *out = inside.contains(point) ? value : fill;
+    out += batch.to.slice();
+    point = point + map.along_z;  // In fixed point, no error builds up.
   }
 }
 

@@ -9,9 +9,7 @@ constexpr int kRun = 32;     // Longer runs repeat fewer slices, but leave fewer
 
 /// What the outputs of one column have in common.
 struct Column {
-  int corner;  ///< The first of the four inputs, within a slice.
-  int right;   ///< From there to the higher tap in x,
-  int down;    ///< and in y.
+  unsigned inputs[2][2];  ///< By y and x. Within a slice 32 bits are enough, and cheaper.
   float weight_x;
   float weight_y;
 };
@@ -19,23 +17,34 @@ struct Column {
 __device__ Column column_at(int pixel, Extent from, Extent to, Scaling map) {
   const Taps x = taps_at(map.x.at(pixel % to.x), from.x);
   const Taps y = taps_at(map.y.at(pixel / to.x), from.y);
-  return {y.low * from.x + x.low, x.high - x.low, (y.high - y.low) * from.x, x.weight, y.weight};
+  const unsigned top = y.low * from.x;
+  const unsigned bottom = y.high * from.x;
+  return {{{top + x.low, top + x.high}, {bottom + x.low, bottom + x.high}}, x.weight, y.weight};
 }
 
+/// The two input slices around an output slice.
 template <typename T>
-__device__ void blend_slice(float (&values)[kColumns], const T* __restrict__ slice,
+struct Slices {
+  const T* low;
+  const T* high;
+  float weight;
+};
+
+template <typename T>
+__device__ void blend_slice(float (&values)[kColumns], const T* slice,
                             const Column (&columns)[kColumns]) {
 #pragma unroll
   for (int c = 0; c < kColumns; ++c) {
-    const auto [corner, right, down, weight_x, weight_y] = columns[c];
-    const float top = blend(slice[corner], slice[corner + right], weight_x);
-    const float bottom = blend(slice[corner + down], slice[corner + down + right], weight_x);
+    const auto& [inputs, weight_x, weight_y] = columns[c];
+    // __ldg says what the compiler cannot see here: this is global memory that nothing writes.
+    const float top = blend(__ldg(slice + inputs[0][0]), __ldg(slice + inputs[0][1]), weight_x);
+    const float bottom = blend(__ldg(slice + inputs[1][0]), __ldg(slice + inputs[1][1]), weight_x);
     values[c] = blend(top, bottom, weight_y);
   }
 }
 
 template <typename T>
-__global__ void __launch_bounds__(kThreads) resample_columns(Batch<T> batch, Scaling map) {
+__global__ void __launch_bounds__(kThreads, 4) resample_columns(Batch<T> batch, Scaling map) {
   const Extent from = batch.from;
   const Extent to = batch.to;
   const int per_slice = groups_of(kThreads * kColumns, to.slice());
@@ -47,6 +56,15 @@ __global__ void __launch_bounds__(kThreads) resample_columns(Batch<T> batch, Sca
   const T* in = batch.in + volume * from.voxels();
   T* out = batch.out + volume * to.voxels() + to.index(first_pixel, 0, front);
 
+  // The taps along z are the same for the whole block. As pointers, they leave one instruction for
+  // each load's address.
+  __shared__ Slices<T> along_z[kRun];
+  if (threadIdx.x < kRun) {
+    const Taps z = taps_at(map.z.at(front + threadIdx.x), from.z);
+    along_z[threadIdx.x] = {in + from.index(0, 0, z.low), in + from.index(0, 0, z.high), z.weight};
+  }
+  __syncthreads();  // Every warp reads what the first has written.
+
   Column columns[kColumns];
 #pragma unroll
   for (int c = 0; c < kColumns; ++c) {
@@ -55,22 +73,22 @@ __global__ void __launch_bounds__(kThreads) resample_columns(Batch<T> batch, Sca
 
   float low[kColumns] = {};
   float high[kColumns] = {};
-  Taps held{-1, -1, 0};
+  Slices<T> held{};
   // All threads of a block take the same branches here.
-  for (int k = front; k < min(front + kRun, to.z); ++k, out += to.slice()) {
-    const Taps z = taps_at(map.z.at(k), from.z);
+  for (int k = 0; k < min(kRun, to.z - front); ++k, out += to.slice()) {
+    const Slices<T> z = along_z[k];
     if (z.low == held.high) {
 #pragma unroll
       for (int c = 0; c < kColumns; ++c) low[c] = high[c];
     } else if (z.low != held.low) {
-      blend_slice(low, in + from.index(0, 0, z.low), columns);
+      blend_slice(low, z.low, columns);
     }
-    if (z.high != held.high) blend_slice(high, in + from.index(0, 0, z.high), columns);
+    if (z.high != held.high) blend_slice(high, z.high, columns);
     held = z;
 #pragma unroll
     for (int c = 0; c < kColumns; ++c) {
-      if (first_pixel + c * kThreads >= to.slice()) break;
-      out[c * kThreads] = blend(low[c], high[c], z.weight);
+      const float value = blend(low[c], high[c], z.weight);
+      if (first_pixel + c * kThreads < to.slice()) out[c * kThreads] = value;
     }
   }
 }
