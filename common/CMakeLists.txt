@@ -1,7 +1,7 @@
 # What tests and benchmarks share.
 
 # No debug information here: the simulator then names only lines of the code under test.
-add_library(workbook_data STATIC src/compare.cpp src/picture.cpp src/product.cpp src/random.cpp)
+add_library(workbook_data STATIC src/compare.cpp src/picture.cpp src/product.cpp src/random.cpp src/seal.cpp)
 target_include_directories(workbook_data PUBLIC include)
 target_link_libraries(workbook_data PUBLIC workbook_warnings)
 target_compile_options(workbook_data PRIVATE -O2)
@@ -22,8 +22,8 @@ if(WORKBOOK_SIMULATOR)
   workbook_testing_library(sim cusim src/device_sim.cpp src/ordering.cpp src/profile.cpp)
   target_compile_definitions(workbook_testing_sim PUBLIC WORKBOOK_ON_SIMULATOR)
 
-  workbook_unit_test(common tests/compare_test.cpp tests/random_test.cpp)
-  target_link_libraries(common_tests PRIVATE workbook_data)
+  workbook_unit_test(common tests/compare_test.cpp tests/random_test.cpp tests/stopwatch_test.cpp src/stopwatch.cpp)
+  target_link_libraries(common_tests PRIVATE workbook_data cusim)
 endif()
 
 if(WORKBOOK_WITH_CUDA)

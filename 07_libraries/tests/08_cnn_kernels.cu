@@ -4,7 +4,8 @@
 #include "../../solutions/07_libraries/06_cudnn_convolution.cu"
 #include "network.hpp"
 
-void forward_on_own_kernels(const Network& network) {
+bool forward_on_own_kernels(const Network& network) {
   for (int i = 0; i < 2; ++i) convolve_bias_relu(network.convolutions[i], network.biases[i]);
   multiply_by_chapter_05(network.classifier, 1);
+  return true;
 }

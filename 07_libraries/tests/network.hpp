@@ -8,8 +8,9 @@
 #include "workbook/product.hpp"
 #include "workbook/random.hpp"
 
-/// The forward pass on the solutions of chapters 05 and 06, in the default stream.
-void forward_on_own_kernels(const Network& network);
+/// The forward pass on the solutions of chapters 05 and 06, in the default stream. In a handout,
+/// which lacks them, it returns false.
+bool forward_on_own_kernels(const Network& network);
 
 struct Stage {
   std::vector<float> expected(const std::vector<float>& in) const {

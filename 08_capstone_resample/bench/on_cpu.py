@@ -96,8 +96,9 @@ def main(program: str) -> None:
     singles = [replace(case, count=1) for case in CASES]
     for case in singles:
         race_in_memory(case)
-    with tempfile.TemporaryDirectory() as folder:
-        for suffix in (".nii", ".nii.gz"):
+    for suffix in (".nii", ".nii.gz"):
+        # Each in its own folder: asked for in.nii.gz, SimpleITK would take the voxels of in.nii.
+        with tempfile.TemporaryDirectory() as folder:
             race_on_files(singles[2], program, Path(folder), suffix)
 
 

@@ -10,6 +10,7 @@
 
 #include "ceilings.hpp"
 #include "contest_report.hpp"
+#include "seal.hpp"
 #include "stopwatch.hpp"
 
 namespace wb {
@@ -19,6 +20,7 @@ constexpr int kRounds = 15;
 constexpr int kCpuRounds = 3;
 
 bool with_yours = false;
+bool with_solution = true;
 bool shrunk = false;
 
 /// Hands each round's time to its entry. The family index is the order of registration.
@@ -123,7 +125,8 @@ void time_contest(const Contest& contest) {
   for (const Contestant& contestant : contest.contestants) {
     if (!contestant.run) {
       std::cerr << contestant.name << " is not installed, so it is left out.\n";
-    } else if (with_yours || contestant.role != Role::yours) {
+    } else if ((with_yours || contestant.role != Role::yours) &&
+               (with_solution || contestant.role != Role::solution)) {
       entries.push_back({&contestant});
     }
   }
@@ -155,7 +158,9 @@ int fit_side(int side, size_t bytes_per_item) {
 
 // Prints one line of JSON for the machine, and one for each contest.
 int main(int argc, char** argv) {
-  wb::with_yours = argc > 1 && std::string_view(argv[1]) == "--yours";
+  const std::string_view flag = argc > 1 ? argv[1] : "";
+  wb::with_solution = flag != "--only-yours";  // In a handout, the solution is yours again.
+  wb::with_yours = flag == "--yours" || !wb::with_solution;
   // Checking results takes gigabytes again and again. Keeping them saves most of the page faults.
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, -1);
@@ -164,6 +169,8 @@ int main(int argc, char** argv) {
   try {
     wb::print_machine();
     wb::run_benchmark();
+    // For a grader it all runs again, on other data, so that a kept result shows as a wrong one.
+    if (!wb::seal().empty()) wb::run_benchmark();
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "ceilings.hpp"
+#include "seal.hpp"
 
 #ifdef WORKBOOK_WITH_CUDNN
 #include <cudnn.h>
@@ -70,6 +71,7 @@ void print_contest(const Contest& contest, const std::vector<Entry>& entries, bo
     json += text(R"(, "ceilings": {"bytes_per_second": )", kCeilings.bytes_per_second,
                  R"(, "flops_per_second": )", kCeilings.flops_per_second, "}");
   }
+  if (!seal().empty()) json += text(R"(, "seal": ")", seal(), '"');
   std::string list;
   for (const Entry& entry : entries) list += (list.empty() ? "" : ", ") + entry_json(entry);
   std::cout << json << R"(, "contestants": [)" << list << "]}" << std::endl;

@@ -16,7 +16,14 @@ std::optional<Rejection> call_and_wait(const std::function<void()>& call);
 std::optional<Rejection> call_and_observe(const std::string& situation,
                                           const std::function<void()>& call);
 
-/// How many kernels have run so far, if the device can tell.
-std::optional<size_t> kernels_observed();
+/// Who has done the work so far.
+struct Labor {
+  size_t kernels = 0;
+  uint64_t kernel_bytes = 0;  ///< Loaded from and stored to global memory.
+  uint64_t host_bytes = 0;    ///< That the student's host code touched one value at a time.
+};
+
+/// Empty if the device cannot tell.
+std::optional<Labor> labor_observed();
 
 }  // namespace wb

@@ -9,7 +9,7 @@
 namespace wb {
 namespace {
 
-size_t kernels_run = 0;
+Labor labor;
 cusim::Report latest_report;
 
 /// Something that is held now and was not before.
@@ -43,9 +43,17 @@ std::optional<Rejection> call_and_observe(const std::string& situation,
   cusim::charge_headers_to_callers();
   cusim::take_report();
   const std::vector<cusim::Note> held_before = cusim::list_leaks();
+  cusim::take_host_work();
   std::optional<Rejection> error = call_and_wait(call);
+  labor.host_bytes += cusim::take_host_work();
   latest_report = cusim::take_report();
-  kernels_run += latest_report.launches.size();
+  for (const cusim::Launch& launch : latest_report.launches) {
+    ++labor.kernels;
+    for (const cusim::AccessCost& access : launch.accesses) {
+      if (access.space == "global")
+        labor.kernel_bytes += access.active_lanes * access.bytes_per_lane;
+    }
+  }
   keep_for_explain(situation);
 
   // A finding is the cause of any error that came with it.
@@ -62,7 +70,7 @@ std::optional<Rejection> call_and_observe(const std::string& situation,
   return error;
 }
 
-std::optional<size_t> kernels_observed() { return kernels_run; }
+std::optional<Labor> labor_observed() { return labor; }
 
 Profile::Profile(const std::string& situation, const std::function<void()>& call) {
   run(situation, call);

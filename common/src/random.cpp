@@ -5,12 +5,13 @@
 namespace wb {
 namespace {
 
-uint64_t seed() {
+uint64_t first_seed() {
   const char* text = std::getenv("WORKBOOK_SEED");
   return text == nullptr ? 0 : std::strtoull(text, nullptr, 10);
 }
 
-uint64_t state = seed();
+uint64_t seed = first_seed();
+uint64_t state = seed;
 
 // <random>'s distributions differ between standard libraries, and grades must not.
 uint64_t next() {
@@ -55,6 +56,8 @@ std::vector<uint8_t> random_bytes(size_t count) {
   return values;
 }
 
-void restart_random() { state = seed(); }
+void restart_random() { state = seed; }
+
+void change_seed() { state = ++seed; }
 
 }  // namespace wb

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "device.hpp"
+#include "seal.hpp"
 #include "workbook/library_error.hpp"
 
 namespace wb {
@@ -12,7 +13,43 @@ namespace {
 
 std::string current_situation;
 std::string shown_lines;
-std::optional<size_t> kernels_before_test;
+std::optional<Labor> labor_before_test;
+bool host_may_work = false;
+
+/// A grader has the tests of correctness run twice in one process, on different data. So a result
+/// that was kept from an earlier call is wrong the second time.
+class Rehearsal : public testing::EmptyTestEventListener {
+ public:
+  static inline bool is_on = false;
+
+  void OnTestIterationStart(const testing::UnitTest& /*tests*/, int pass) override {
+    if (failed_) std::exit(EXIT_FAILURE);  // Another pass would overwrite the report.
+    is_on = pass == 0;
+    if (pass > 0) change_seed();
+  }
+  void OnTestIterationEnd(const testing::UnitTest& /*tests*/, int /*pass*/) override {
+    // The report is written next. Its seal shows a grader that the tests came to their end.
+    if (failed_ || !is_on) testing::Test::RecordProperty("seal", std::string(seal()));
+  }
+  void OnTestEnd(const testing::TestInfo& test) override {
+    failed_ = failed_ || test.result()->Failed();
+  }
+
+ private:
+  bool failed_ = false;
+};
+
+void judge_labor(const Labor& before, const Labor& after) {
+  constexpr uint64_t kBookkeepingBytes = 8 << 10;
+  if (after.kernels == before.kernels)
+    reject({"no-kernel", "The result is right, but no kernel computed it."});
+  const uint64_t host = after.host_bytes - before.host_bytes;
+  const uint64_t device = after.kernel_bytes - before.kernel_bytes;
+  if (host_may_work || host < kBookkeepingBytes || host < device / 4) return;
+  reject({"host-work",
+          text("The result is right, but your host code loops over ", host,
+               " bytes, while your kernels move ", device, ".\nLeave the work to them.")});
+}
 
 }  // namespace
 
@@ -62,7 +99,9 @@ void expect(const Mismatch& mismatch) {
   if (mismatch) reject({"wrong-result", *mismatch});
 }
 
-void allow_no_kernel() { kernels_before_test.reset(); }
+void allow_no_kernel() { labor_before_test.reset(); }
+
+void allow_host_work() { host_may_work = true; }
 
 void show(const std::string& line) {
   std::cout << line << '\n';
@@ -77,16 +116,17 @@ std::string artifact_path(const std::string& name) {
 }  // namespace wb
 
 void Correctness::SetUp() {
+  const std::string_view suite = testing::UnitTest::GetInstance()->current_test_suite()->name();
+  if (wb::Rehearsal::is_on && suite != "Correctness") GTEST_SKIP();
   wb::restart_random();
   wb::shown_lines.clear();
-  wb::kernels_before_test = wb::kernels_observed();
+  wb::labor_before_test = wb::labor_observed();
+  wb::host_may_work = false;
 }
 
 void Correctness::TearDown() {
-  if (!HasFailure() && !IsSkipped() && wb::kernels_before_test &&
-      wb::kernels_observed() == wb::kernels_before_test) {
-    wb::reject({"no-kernel", "The result is right, but no kernel computed it."});
-  }
+  if (HasFailure() || IsSkipped() || !wb::labor_before_test) return;
+  wb::judge_labor(*wb::labor_before_test, *wb::labor_observed());
 }
 
 int main(int argc, char** argv) {
@@ -97,5 +137,9 @@ int main(int argc, char** argv) {
     return EXIT_FAILURE;
   }
   std::cout << "Device: " << device.name << '\n';
+  if (!wb::seal().empty()) {
+    testing::GTEST_FLAG(repeat) = 2;
+    testing::UnitTest::GetInstance()->listeners().Append(new wb::Rehearsal);
+  }
   return RUN_ALL_TESTS();
 }

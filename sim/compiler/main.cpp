@@ -24,6 +24,8 @@ Words operator+(Words left, const Words& right) {
 struct Options {
   std::string input;
   std::string output;
+  std::string headers = kIncludeDirectory;
+  std::string generated_headers = kGeneratedIncludeDirectory;
   Words preprocessor;
   Words warnings;
   bool link = true;
@@ -40,6 +42,8 @@ Options parse_options(const Words& words) {
     } else if (word == "--depfile" && has_value) {
       options.preprocessor = options.preprocessor + Words{"-MD", "-MF", words[++i]};
       options.preprocessor = options.preprocessor + Words{"-MQ", options.output};
+    } else if (word == "--headers" && has_value) {  // A copy of both folders, for a sandbox.
+      options.headers = options.generated_headers = words[++i];
     } else if (word == "-c") {
       options.link = false;
     } else if (word == "--debug") {
@@ -56,7 +60,8 @@ Options parse_options(const Words& words) {
   }
   if (options.input.empty() || options.output.empty()) {
     throw std::runtime_error(
-        "usage: cusimcc FILE.cu -o OUTPUT [-c] [--debug] [--depfile FILE] [-IDIR] [-DNAME]");
+        "usage: cusimcc FILE.cu -o OUTPUT [-c] [--debug] [--depfile FILE] "
+        "[--headers DIR] [-IDIR] [-DNAME]");
   }
   return options;
 }
@@ -115,12 +120,13 @@ void build(const Options& options) {
   const std::string translated = options.output + ".ii";
   const std::string object = options.link ? options.output + ".o" : options.output;
   run_step(language_flags(options) + options.preprocessor +
-           Words{"-E", "-U_FORTIFY_SOURCE", "-D__CUDACC__", "-isystem", kIncludeDirectory,
-                 "-isystem", kGeneratedIncludeDirectory, "-include", "cuda_runtime.h", "-x", "c++",
+           Words{"-E", "-U_FORTIFY_SOURCE", "-D__CUDACC__", "-isystem", options.headers, "-isystem",
+                 options.generated_headers, "-include", "cuda_runtime.h", "-x", "c++",
                  options.input, "-o", translated});
   rewrite_file(translated);
   run_step(language_flags(options) + instrumentation_flags() + options.warnings +
-           Words{"-c", "-x", "c++-cpp-output", translated, "-o", object});
+           Words{"-fdebug-prefix-map=" + options.headers + "=" + kIncludeDirectory, "-c", "-x",
+                 "c++-cpp-output", translated, "-o", object});
   std::remove(translated.c_str());
   run_step(Words{kObjcopy} + redirections() + Words{object});
   if (!options.link) return;

@@ -21,6 +21,10 @@ class Rewriter {
     for (int i = 0; i < source_.size(); ++i) {
       if (starts_launch(source_, i)) rewrite_launch(source_, i);
       if (!source_.is_word(i)) continue;
+      if (source_[i].find("no_sanitize") != std::string_view::npos &&
+          source_.is_any(i - 1, {"(", ",", "::", ":", "["})) {
+        source_.fail(i, "the simulator does not run code that hides its accesses");
+      }
       visit_qualifier(i);
       if (device_code_.contains(i)) visit_device_word(i);
     }

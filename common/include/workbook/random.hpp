@@ -19,4 +19,7 @@ std::vector<uint8_t> random_bytes(size_t count);
 /// Starts the sequence again, so that a test's data does not depend on the tests before it.
 void restart_random();
 
+/// From now on, the sequence is another one.
+void change_seed();
+
 }  // namespace wb

@@ -42,6 +42,9 @@ void expect_unchanged(std::string_view name, const Input<T>& input) {
 /// For a test of host code: it passes although no kernel ran.
 void allow_no_kernel();
 
+/// For a test in which the host's loops over the data are part of the task.
+void allow_host_work();
+
 /// Passes a line on to the student, whether or not the test passes.
 void show(const std::string& line);
 
@@ -50,7 +53,8 @@ std::string artifact_path(const std::string& name);
 
 }  // namespace wb
 
-/// Is the answer right? On the simulator, such a test also fails if it saw no kernel run.
+/// Is the answer right? On the simulator, such a test also fails if it saw no kernel run, or host
+/// code do the work.
 class Correctness : public testing::Test {
  protected:
   void SetUp() override;

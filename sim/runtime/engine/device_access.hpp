@@ -55,8 +55,9 @@ CUSIM_HOT bool access_cell(const Thread& thread, const Site& site, ShadowPage& p
   return !write.empty();
 }
 
+/// Returns the access's site if it reads memory that nothing wrote, and else null.
 template <Use use>
-CUSIM_HOT void device_access(Thread& thread, const Access& access) {
+CUSIM_HOT const Site* record_access(Thread& thread, const Access& access) {
   const uintptr_t address = access.address;
   if (writes(use) && access.piece == 0) settle_overwrites(thread);
   thread.polling.trail += address;
@@ -68,7 +69,7 @@ CUSIM_HOT void device_access(Thread& thread, const Access& access) {
       [[unlikely]] {
     locate(site, access);
   }
-  if (site.region == nullptr) return;
+  if (site.region == nullptr) return nullptr;
   if (address % access.bytes != 0) [[unlikely]]
     fail_misaligned(site, access);
   const Space space = site.region->space;
@@ -99,18 +100,28 @@ CUSIM_HOT void device_access(Thread& thread, const Access& access) {
   }
   if constexpr (use == Use::write || use == Use::volatile_write) {
     ++grid->progress;
-  } else if (!written && access.atomic != AtomicKind::exchange) {
-    read_unwritten(site, access);
+    return nullptr;
   }
+  return written || access.atomic == AtomicKind::exchange ? nullptr : &site;
 }
 
-/// A copy of a structure or a memcpy, split into the widest words that it is aligned for.
+template <Use use>
+CUSIM_HOT void device_access(Thread& thread, const Access& access) {
+  if (const Site* site = record_access<use>(thread, access)) read_unwritten(*site, access);
+}
+
+/// A copy of a structure or a memcpy, split into the widest words that it is aligned for. A
+/// structure's padding is never written, so one written word is enough.
 template <Use use>
 void device_range_access(Thread& thread, uintptr_t address, size_t bytes, uintptr_t pc) {
   if (thread.owns(address)) return;
   const size_t word = size_t{1} << __builtin_ctzl(address | bytes | 4);
+  bool any_written = false;
   for (size_t piece = 0; piece < bytes / word; ++piece) {
-    device_access<use>(thread, {address + piece * word, word, pc, piece});
+    const Access access{address + piece * word, word, pc, piece};
+    const Site* unwritten = record_access<use>(thread, access);
+    any_written = any_written || unwritten == nullptr;
+    if (!any_written && piece + 1 == bytes / word) read_unwritten(*unwritten, access);
   }
 }
 

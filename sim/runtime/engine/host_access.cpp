@@ -36,6 +36,16 @@ void check_host_access(uintptr_t address, size_t bytes, Use use, uintptr_t pc) {
   check(*region, address, bytes, site_at(pc, use));
 }
 
+void note_host_work(uintptr_t address, size_t bytes) {
+  const std::scoped_lock lock(simulator_mutex);
+  if (bytes <= kHostPieceBytes) host_pieces->insert(address / kHostPieceBytes);
+}
+
+uint64_t take_host_work() {
+  if (host_pieces == nullptr) host_pieces = new std::unordered_set<uintptr_t>;
+  return std::exchange(*host_pieces, {}).size() * kHostPieceBytes;
+}
+
 void observe_host_read(const void* address, size_t bytes) {
   host_access(reinterpret_cast<uintptr_t>(address), bytes, Use::read, CUSIM_CALLER);
 }
