@@ -11,6 +11,7 @@ dependencies:
   - gtest
   - benchmark
   - libboost-devel
+  - bubblewrap
   - zlib
   - cli11
   - python>=3.11

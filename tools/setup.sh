@@ -48,6 +48,9 @@ find_missing() {
   if [[ $command == bench ]] && have "${CUDACXX:-nvcc}" && ! has_header benchmark/benchmark.h; then
     missing+=("Google Benchmark|libbenchmark-dev")
   fi
+  if [[ $command == @(grade|selftest) && -d $resampler ]]; then
+    have bwrap || missing+=("bubblewrap|bubblewrap")
+  fi
   if [[ $command == @(resample|report|bench|selftest) && -d $resampler ]]; then
     has_header zlib.h || missing+=("zlib|zlib1g-dev")
     [[ $command == @(report|bench) ]] || has_header CLI/App.hpp || missing+=("CLI11|libcli11-dev")

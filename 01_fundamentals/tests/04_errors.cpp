@@ -48,7 +48,10 @@ TEST(BadLaunch, IsNotConfusedWithAnEarlierError) {
 }
 
 // This comes last: a fault is sticky, and the process cannot use the device afterwards.
-TEST(DeliberateFault, IsReported) {
+class DeliberateFault : public Correctness {};
+
+TEST_F(DeliberateFault, IsReported) {
+  wb::allow_no_kernel();
   wb::run("a kernel that faults while it runs", [] {});
   const Outcome outcome = launch_and_wait(fault, 1, 1, nullptr);
   expect_error("launch", outcome.launch, false);

@@ -47,7 +47,7 @@ def race_in_memory(case: Case) -> None:
 
 
 def race_on_files(case: Case, program: str, folder: Path, suffix: str) -> None:
-    """Our time includes starting the program and flushing the file to disk. SimpleITK's does not."""
+    """Only our time includes starting the program, and flushing the file to disk."""
     source, output = folder / f"in{suffix}", folder / f"out{suffix}"
     volume = case.volumes("cpu")
     SimpleITK.WriteImage(SimpleITK.GetImageFromArray(volume[0, 0].numpy()), source)

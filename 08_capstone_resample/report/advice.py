@@ -34,7 +34,7 @@ def recommend(trials: list[Trial], most_share: float, most_error: float) -> str:
     )
     advice = (
         f"**{choice.method}**. {why} {most_share:.0%} of the step: it takes {choice.share:.1%}, "
-        f"and training runs {trials[0].step_ms / choice.step_ms:.2f} times as fast as with the loop."
+        f"and a step is {trials[0].step_ms / choice.step_ms:.2f} times as fast as with the loop."
     )
     if fastest != choice:
         saved = (choice.preprocess_ms - fastest.preprocess_ms) / choice.step_ms

@@ -62,7 +62,7 @@ def main(options: argparse.Namespace) -> None:
         sys.exit(1)
 
     setting = (
-        f"Volumes of {options.source} to {options.size}, on {name} with PyTorch {torch.__version__} "
+        f"Volumes of {options.source} to {options.size}, on {name}, with torch {torch.__version__} "
         f"and the {options.backend} backend. Times are medians of {options.rounds} steps. "
         "Differences are from float64."
     )

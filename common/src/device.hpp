@@ -20,7 +20,7 @@ std::optional<Rejection> call_and_observe(const std::string& situation,
 struct Labor {
   size_t kernels = 0;
   uint64_t kernel_bytes = 0;  ///< Loaded from and stored to global memory.
-  uint64_t host_bytes = 0;    ///< That the student's host code touched one value at a time.
+  uint64_t host_bytes = 0;    ///< That the student's host code read one value at a time.
 };
 
 /// Empty if the device cannot tell.

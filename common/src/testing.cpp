@@ -14,7 +14,6 @@ namespace {
 std::string current_situation;
 std::string shown_lines;
 std::optional<Labor> labor_before_test;
-bool host_may_work = false;
 
 /// A grader has the tests of correctness run twice in one process, on different data. So a result
 /// that was kept from an earlier call is wrong the second time.
@@ -40,12 +39,13 @@ class Rehearsal : public testing::EmptyTestEventListener {
 };
 
 void judge_labor(const Labor& before, const Labor& after) {
-  constexpr uint64_t kBookkeepingBytes = 8 << 10;
+  // A launch's arguments count as the host's work too.
+  const uint64_t bookkeeping = 4096 + 512 * (after.kernels - before.kernels);
   if (after.kernels == before.kernels)
     reject({"no-kernel", "The result is right, but no kernel computed it."});
   const uint64_t host = after.host_bytes - before.host_bytes;
   const uint64_t device = after.kernel_bytes - before.kernel_bytes;
-  if (host_may_work || host < kBookkeepingBytes || host < device / 4) return;
+  if (host < bookkeeping || host < device / 4) return;
   reject({"host-work",
           text("The result is right, but your host code loops over ", host,
                " bytes, while your kernels move ", device, ".\nLeave the work to them.")});
@@ -101,8 +101,6 @@ void expect(const Mismatch& mismatch) {
 
 void allow_no_kernel() { labor_before_test.reset(); }
 
-void allow_host_work() { host_may_work = true; }
-
 void show(const std::string& line) {
   std::cout << line << '\n';
   testing::Test::RecordProperty("shown", shown_lines += line + '\n');
@@ -121,7 +119,6 @@ void Correctness::SetUp() {
   wb::restart_random();
   wb::shown_lines.clear();
   wb::labor_before_test = wb::labor_observed();
-  wb::host_may_work = false;
 }
 
 void Correctness::TearDown() {

@@ -8,8 +8,8 @@ import subprocess
 import time
 
 import pytest
-from resampling import CLEAN, EXPECTED, PROGRAM, VOLUMES, nibabel, noise, np, run, save
 
+from resampling import CLEAN, EXPECTED, PROGRAM, VOLUMES, nibabel, noise, np, run, save
 from workbook.project import ROOT
 
 CAUSES = {

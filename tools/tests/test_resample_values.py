@@ -5,6 +5,7 @@ import itertools
 import json
 
 import pytest
+
 from resampling import CLEAN, EXPECTED, VOLUMES, nibabel, noise, np, resampled, run, save
 
 ndimage = pytest.importorskip("scipy.ndimage")

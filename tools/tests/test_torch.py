@@ -140,7 +140,19 @@ def test_the_advice_follows_from_the_figures(ours, times, error, says):
 
 
 def test_the_report_measures_five_equal_methods(environment, device, tmp_path):
-    words = "--source 5,9,8 --size 8,6,7 --batches 1,2 --rounds 1 --backend eager --device".split()
+    words = [
+        "--source",
+        "5,9,8",
+        "--size",
+        "8,6,7",
+        "--batches",
+        "1,2",
+        "--rounds",
+        "1",
+        "--backend",
+        "eager",
+        "--device",
+    ]
     script = capstone.CHAPTER / "report/decision_report.py"
     subprocess.run(
         [sys.executable, script, tmp_path, *words, device.replace("cuda", "gpu")],

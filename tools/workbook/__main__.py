@@ -4,8 +4,50 @@ import argparse
 import importlib
 import os
 import sys
+from argparse import ArgumentParser as Parser
+from pathlib import Path
 
-from workbook.project import UserError
+from workbook.project import BUILD, UserError, require_solutions
+
+
+def add_instructor_options(grade: Parser, handout: Parser, autograder: Parser) -> None:
+    grade.add_argument(
+        "submissions", type=Path, metavar="DIR", help="a folder or a zip for each student"
+    )
+    grade.add_argument("--out", type=Path, required=True, metavar="DIR")
+    grade.add_argument("--chapter", action="append", default=[], help="instead of the rubric's")
+    grade.add_argument("--jobs", type=int, metavar="N", help="files at once (one for each core)")
+    grade.add_argument("--shard", metavar="I/N", help="by default the MPI or Slurm rank")
+    grade.add_argument(
+        "--merge", type=Path, nargs="+", default=[], metavar="DIR", help="shards' own --out"
+    )
+    grade.add_argument(
+        "--allow-no-sandbox", action="store_true", help="if bubblewrap does not work"
+    )
+    grade.add_argument("--prepare", action="store_true", help="only build the tests")
+    grade.add_argument(
+        "--gradescope",
+        type=Path,
+        metavar="FILE",
+        help="DIR is one submission; write its results.json",
+    )
+    for command in (grade, autograder):
+        command.add_argument("--rubric", metavar="FILE", help="chapters, weights and thresholds")
+        command.add_argument(
+            "--seed", type=int, help="for the tests' data, instead of the rubric's"
+        )
+    for command, usual in ((handout, "handout"), (autograder, "autograder.zip")):
+        command.add_argument("chapters", nargs="*", metavar="CHAPTER")
+        command.add_argument(
+            "--out", type=Path, default=BUILD / usual, help=f"by default build/{usual}"
+        )
+    handout.add_argument(
+        "--given",
+        action="append",
+        default=[],
+        metavar="ID|CHAPTER",
+        help="later starters may show its solution",
+    )
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -35,13 +77,20 @@ def make_parser() -> argparse.ArgumentParser:
     add("doctor", "doctor:doctor", "say what is missing on this machine, and how to get it")
     selftest = add("selftest", "selftest:selftest", "run the project's own tests")
 
+    grade = add("grade", "grade:grade", "grade a class")
+    add_instructor_options(
+        grade,
+        add("handout", "publish:handout", "write a repository for students, without solutions"),
+        add("autograder", "publish:autograder", "write a zip for Gradescope"),
+    )
+
     for command in (check, bench, selftest):
         command.add_argument("selection", nargs="?", metavar="ID|CHAPTER")
     for command in (hint, solution, reset, explain):
         command.add_argument("exercise", metavar="ID", help="any unique part of it will do")
     for command in (check, bench, explain):
         command.add_argument("--solutions", action="store_true", help="use the solutions' code")
-    for command in (check, watch, selftest):
+    for command in (check, watch, selftest, grade):
         command.add_argument("--device", choices=["auto", "gpu", "sim"], default="auto")
     for command in (check, listing, bench):
         command.add_argument("--json", action="store_true", help="print JSON and nothing else")
@@ -75,6 +124,8 @@ def main(words: list[str]) -> int:
     # Imported only now, so that `doctor` runs without the other commands' libraries.
     module, function = options.handler.split(":")
     try:
+        if getattr(options, "solutions", False):
+            require_solutions("--solutions")
         status: int = getattr(importlib.import_module(f"workbook.commands.{module}"), function)(
             options
         )

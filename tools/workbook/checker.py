@@ -33,10 +33,10 @@ def job_for(subject: Subject, stage: str) -> Job:
 
 
 def in_parallel(
-    title: str, work: Callable[[Item], Result], items: Collection[Item]
+    title: str, work: Callable[[Item], Result], items: Collection[Item], jobs: int = 0
 ) -> dict[Item, Result]:
     results = {}
-    pool = ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 8))
+    pool = ThreadPoolExecutor(jobs or min(len(os.sched_getaffinity(0)), 8))
     try:
         with progress_bar(title) as show:
             for item, result in zip(items, pool.map(work, items), strict=True):

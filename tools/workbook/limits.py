@@ -25,11 +25,22 @@ class Run:
 
 
 def resident_mib(pid: int) -> float:
+    """Of the process and its descendants."""
     try:
         pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+        lists = Path(f"/proc/{pid}/task").glob("*/children")
+        children = [int(child) for path in lists for child in path.read_text().split()]
     except OSError:
         return 0
-    return pages * resource.getpagesize() / (1 << 20)
+    return pages * resource.getpagesize() / (1 << 20) + sum(map(resident_mib, children))
+
+
+def cap_resources(pid: int, limits: Limits) -> None:
+    with suppress(OSError, ValueError):  # It has finished, or lower limits are in force.
+        resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (MOST_FILE_BYTES,) * 2)
+        # This one still holds if the workbook itself is killed.
+        resource.prlimit(pid, resource.RLIMIT_CPU, (int(4 * limits.seconds) + 5,) * 2)
 
 
 def run_limited(command: list[str], limits: Limits, folder: Path, env: dict[str, str]) -> Run:
@@ -42,6 +53,7 @@ def run_limited(command: list[str], limits: Limits, folder: Path, env: dict[str,
         stderr=subprocess.STDOUT,
     ) as process:
         try:
+            cap_resources(process.pid, limits)
             output, exceeded = supervise(process, limits)
             if exceeded == "time":
                 process.terminate()
@@ -56,11 +68,6 @@ def run_limited(command: list[str], limits: Limits, folder: Path, env: dict[str,
 def supervise(process: subprocess.Popen[bytes], limits: Limits) -> tuple[bytearray, str | None]:
     """Collects output until the program ends or passes a limit."""
     assert process.stdout is not None
-    with suppress(OSError, ValueError):  # It has finished, or lower limits are in force.
-        resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
-        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (MOST_FILE_BYTES,) * 2)
-        # This one still holds if the workbook itself is killed.
-        resource.prlimit(process.pid, resource.RLIMIT_CPU, (int(4 * limits.seconds) + 5,) * 2)
     deadline = time.monotonic() + limits.seconds
     output = bytearray()
     pipes = [process.stdout.fileno()]

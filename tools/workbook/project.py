@@ -9,11 +9,22 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
+STARTERS = ROOT / "tools/starters"  # Only in a handout, which cannot derive them.
 STATE = ROOT / ".workbook"  # The student's progress and backups. It outlives build/.
 
 
 class UserError(Exception):
     """Something that the user can put right. Its message names the cause."""
+
+
+def has_solutions() -> bool:
+    """A handout has none."""
+    return not STARTERS.exists()
+
+
+def require_solutions(purpose: str) -> None:
+    if not has_solutions():
+        raise UserError(f"{purpose} needs the solutions, and this copy is a handout without them.")
 
 
 def shown(path: Path | str) -> str:

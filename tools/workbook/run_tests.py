@@ -22,14 +22,18 @@ def read_json(path: Path) -> Any:
     """None if the program did not get as far as writing it."""
     try:
         return json.loads(path.read_text(errors="replace"), strict=False)
-    except (OSError, ValueError):
+    except (OSError, ValueError, RecursionError):
         return None
 
 
+def limits_on(device: str, limits: Limits) -> Limits:
+    if device != "gpu":
+        return limits
+    return Limits(limits.seconds + GPU_EXTRA_SECONDS, limits.memory_mib + GPU_EXTRA_MIB)
+
+
 def run_tests(subject: Subject, device: str, env: dict[str, str] | None = None) -> Verdict:
-    limits = subject.exercise.limits
-    if device == "gpu":
-        limits = Limits(limits.seconds + GPU_EXTRA_SECONDS, limits.memory_mib + GPU_EXTRA_MIB)
+    limits = limits_on(device, subject.exercise.limits)
     artifacts = BUILD / "output" / subject.exercise.id / subject.variant
     artifacts.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as name:

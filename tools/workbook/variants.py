@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from workbook.course import Exercise, read_toml
-from workbook.project import UserError
+from workbook.project import STARTERS, UserError, has_solutions, require_solutions
 
 REGION = re.compile(r"^ *// BEGIN (\w+)\n(.*?)^ *// END \1\n", re.MULTILINE | re.DOTALL)
 INTRO = re.compile(r"\A(//.*\n)+")
@@ -18,7 +18,7 @@ class Variant:
 
     name: str
     source: str
-    reason: str
+    reason: str  # Empty if any will do.
     says: str = ""
     needs_nvcc: bool = False
 
@@ -28,6 +28,7 @@ def read_edits(exercise: Exercise) -> dict[str, Any]:
 
 
 def marked_solution(exercise: Exercise) -> str:
+    require_solutions("That")
     return exercise.solution.read_text(encoding="utf-8-sig")
 
 
@@ -46,6 +47,10 @@ def edited(source: str, edits: list[list[str]], what: str) -> str:
 
 
 def starter(exercise: Exercise) -> Variant:
+    if not has_solutions():
+        return Variant(
+            "starter", (STARTERS / f"{exercise.id}.txt").read_text("utf-8-sig"), reason=""
+        )
     if exercise.worked_example:
         return Variant("starter", solution_text(exercise), reason="")
     entry = read_edits(exercise)["starter"]
@@ -63,6 +68,8 @@ def starter(exercise: Exercise) -> Variant:
 
 
 def mistakes(exercise: Exercise) -> list[Variant]:
+    if not has_solutions():
+        return []
     return [
         Variant(
             entry["name"],

@@ -42,9 +42,6 @@ void expect_unchanged(std::string_view name, const Input<T>& input) {
 /// For a test of host code: it passes although no kernel ran.
 void allow_no_kernel();
 
-/// For a test in which the host's loops over the data are part of the task.
-void allow_host_work();
-
 /// Passes a line on to the student, whether or not the test passes.
 void show(const std::string& line);
 

@@ -123,8 +123,8 @@ struct Report {
 /// Everything observed since the last call.
 Report take_report();
 
-/// How many different bytes host code has read or written one value at a time since the last call,
-/// which is to say not by memcpy or memset. The first call starts the counting.
+/// How many different bytes host code has read one value at a time since the last call,
+/// which is to say not by memcpy. The first call starts the counting.
 uint64_t take_host_work();
 
 /// Allocations, streams and events that have not been released, each where it was made.

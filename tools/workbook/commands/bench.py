@@ -15,7 +15,7 @@ from workbook.commands.check import check_exercises
 from workbook.course import Exercise, load_course, select
 from workbook.display import console, progress_bar
 from workbook.plots import draw_figures
-from workbook.project import BUILD, UserError, locked, shown
+from workbook.project import BUILD, UserError, has_solutions, locked, shown
 
 BENCH_SECONDS = 600
 
@@ -63,8 +63,9 @@ def measure(builder: Builder, subjects: list[Subject]) -> tuple[Any, dict[str, A
             try:
                 if (subject, "bench") in failed:
                     raise UserError(failed[subject, "bench"])
-                flags = ["--yours"] * (subject.variant == "student")
-                command = [subject.product("bench"), *flags]
+                flag = "--yours" if has_solutions() else "--only-yours"
+                flags = [flag] * (subject.variant == "student")
+                command: list[str | Path] = [subject.product("bench"), *flags]
                 about, *measured[subject.exercise.id] = run_benchmark(command)
             except UserError as error:
                 print(f"{subject.exercise.id}: no benchmark: {error}", file=sys.stderr)
@@ -130,7 +131,10 @@ def bench(options: Namespace) -> int:
         return 0 if publish(*bench_on_cpu(), [], options.json) else 1
     exercises = [e for e in select(load_course(), options.selection) if e.has_benchmark]
     if not exercises:
-        raise UserError(f"'{options.selection}' is not about speed, and has no benchmark.")
+        why = "it is not about speed" + ", or its benchmark needs the solutions" * (
+            not has_solutions()
+        )
+        raise UserError(f"'{options.selection}' has no benchmark: {why}.")
     gpu = machine.usable_gpu()
     if isinstance(gpu, machine.Problem):
         if options.json:
@@ -144,7 +148,11 @@ def bench(options: Namespace) -> int:
     elsewhere = left_out(exercises, gpu)
     exercises = [e for e in exercises if e not in elsewhere]
     yours = set() if options.solutions else right_answers(exercises, gpu)
-    subjects = [Subject(e, "student" if e in yours else "solution") for e in exercises]
+    subjects = [
+        Subject(e, "student" if e in yours else "solution")
+        for e in exercises
+        if e in yours or has_solutions()
+    ]
     with exclusive_builder() as builder:
         about, measured, missing = measure(builder, subjects)
     if not measured:

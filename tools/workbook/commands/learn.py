@@ -10,7 +10,7 @@ from rich.syntax import Syntax
 from workbook import progress
 from workbook.course import Exercise, load_course, select_one
 from workbook.display import console
-from workbook.project import STATE, locked, shown, write_atomically
+from workbook.project import STATE, has_solutions, locked, shown, write_atomically
 from workbook.variants import solution_text, starter
 
 
@@ -22,7 +22,8 @@ def hint(options: Namespace) -> int:
     for number, text in enumerate(exercise.hints[:seen], 1):
         console.print(f"Hint {number} of {total}: {text}")
     more = "Ask again for the next one."
-    last = f"That was the last. The solution: ./workbook solution {exercise.short_name}"
+    last = "That was the last."
+    last += f" The solution: ./workbook solution {exercise.short_name}" * has_solutions()
     console.print(more if seen < total else last, style="dim")
     return 0
 

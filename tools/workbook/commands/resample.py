@@ -16,5 +16,10 @@ def resample(options: Namespace) -> int:
 def report(options: Namespace) -> int:
     environment = capstone.torch_environment(capstone.best_preset())
     script = capstone.CHAPTER / "report/decision_report.py"
-    command = [sys.executable, script, BUILD / "output/report", *options.program_arguments]
+    command = [
+        sys.executable,
+        str(script),
+        str(BUILD / "output/report"),
+        *options.program_arguments,
+    ]
     os.execve(sys.executable, command, environment)

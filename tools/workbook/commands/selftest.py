@@ -14,7 +14,7 @@ from workbook.build import VARIANTS, Builder, Subject, exclusive_builder, nvcc_p
 from workbook.checker import check_all, in_parallel, stages_for
 from workbook.course import Exercise, load_course, select
 from workbook.display import console
-from workbook.project import ROOT, shown
+from workbook.project import ROOT, has_solutions, shown
 from workbook.verdict import Verdict
 
 SANITIZER_TOOLS = ("memcheck", "racecheck", "initcheck", "synccheck")
@@ -109,7 +109,8 @@ def check_exercises(
     plan = {}
     rejected = {}
     for exercise in course:
-        plan[Subject(exercise, "solution")] = stages_to_pass(exercise, gpu)
+        if has_solutions():
+            plan[Subject(exercise, "solution")] = stages_to_pass(exercise, gpu)
         starters = [] if exercise.worked_example else [variants.starter(exercise)]
         for variant in starters + variants.mistakes(exercise):
             if stages := stages_to_reject(exercise, variant, gpu):
@@ -126,6 +127,8 @@ def check_exercises(
             tally.skip(name, verdict.message)
         elif expected := rejected.get(subject):
             right = verdict.reason == expected.reason and expected.says in verdict.message
+            if not expected.reason:  # A handout does not know why.
+                right = verdict.status == "failed" and verdict.reason != "compile-error"
             failure = f"expected {expected.reason} {expected.says!r}; got {summary(verdict)}"
             tally.record(name, right, f"is rejected: {verdict.reason}", failure)
         else:
@@ -172,6 +175,8 @@ def selftest(options: Namespace) -> int:
     parts = options.only or ["exercises", "sanitizer"] + ["units", "tools"] * (
         not options.selection
     )
+    if not has_solutions():
+        parts = [part for part in parts if part in ("exercises", "units")]
     course = select(load_course(), options.selection)
     gpu = machine.choose_gpu(options.device)
     tally = Tally()
@@ -182,7 +187,7 @@ def selftest(options: Namespace) -> int:
         if "sanitizer" in parts:
             run_sanitizer(builder, course, gpu, tally)
         if "units" in parts or "tools" in parts:
-            builder.build_own("unit_tests", "simulator", "volresample_command")
+            builder.build_own("unit_tests", "simulator")
         if "units" in parts:
             ctest = ["ctest", "--preset", "sim", "--label-regex", "^unit$"]
             tally.add_junit("ctest", ctest, "--output-junit")

@@ -1,0 +1,149 @@
+"""Handouts and the Gradescope autograder."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from classroom import ADD, ANSWERS, RIGHT, hand_in, rubric_file
+from workbook import variants
+from workbook.course import load_course, select
+from workbook.handout.contents import TEMPLATES, handout_files
+from workbook.project import ROOT
+
+COURSE = load_course()
+# Those that use a header for which a handout has a stand-in.
+ON_STAND_INS = ["06_deterministic_dot", "11_softmax", "04_implicit_gemm", "08_dispatch"]
+
+
+def workbook(root, *words):
+    command = [root / "workbook", *words]
+    env = os.environ | {"CUDACXX": "absent"}  # These tests are not about nvcc, which is slow.
+    return subprocess.run(
+        command,
+        env=env if root != ROOT else None,
+        cwd=root,
+        capture_output=True,
+        text=True,
+        timeout=900,
+    )
+
+
+def telling_lines(text):
+    return {code for line in text.splitlines() if len(code := variants.code_only(line)) > 25}
+
+
+def leaks_in(files):
+    """Exercises of which one file has at least half of the lines that the student has to write."""
+    texts = {
+        path: telling_lines(content.decode(errors="replace")) for path, content in files.items()
+    }
+    for exercise in (e for e in COURSE if not e.worked_example):
+        own = telling_lines(variants.solution_text(exercise)) - telling_lines(
+            variants.starter(exercise).source
+        )
+        for path, lines in texts.items():
+            if len(own & lines) >= max(len(own) * 0.45, 3) and path.suffix != ".txt":
+                yield exercise.id, str(path)
+
+
+def test_no_solution_leaks_unless_it_is_given():
+    # The one has a guard in common with the other, and nothing else.
+    assert set(leaks_in(handout_files(COURSE, set()))) == {
+        ("01_fundamentals/07_matrix_add", "02_memory/05_transpose.cu")
+    }
+    given = set(leaks_in(handout_files(COURSE, {e.id for e in select(COURSE, "05_gemm")})))
+    assert ("05_gemm/07_double_buffer", "05_gemm/shape.cuh") in given
+    assert ("05_gemm/03_shared_tiles", "05_gemm/04_register_tiles.cu") in given
+
+
+@pytest.mark.parametrize("chapter", sorted({e.chapter for e in COURSE}))
+def test_one_chapter_brings_what_it_includes_and_no_dead_link(chapter):
+    files = handout_files(select(COURSE, chapter), set())
+    names = {path.name for path in files}
+    assert [path.parts[0] for path in files if path.name == "chapter.toml"] == [chapter]
+    for path, content in files.items():
+        if path.parts[0][0].isdigit() and path.suffix in (".cu", ".cuh", ".hpp", ".cpp"):
+            assert {
+                name.split("/")[-1] for name in re.findall(r'#include "(.*)"', content.decode())
+            } <= names, path
+        if path.suffix == ".md":
+            assert {
+                name.split("/")[-1] for name in re.findall(r"\]\(([\w./-]+\.\w+)", content.decode())
+            } <= names, path
+
+
+@pytest.fixture(scope="module")
+def handout(tmp_path_factory):
+    out = tmp_path_factory.mktemp("student") / "my course"
+    done = workbook(ROOT, "handout", "01", "04", "05", "06", "--out", out)
+    assert done.returncode == 0, done.stderr
+    return out
+
+
+def test_a_student_can_work_in_it(handout):
+    first = workbook(handout)
+    assert (first.returncode, "02_indices: unsolved" in first.stdout) == (0, True), first.stderr
+    hand_in(handout, "")
+    assert workbook(handout, "check", ADD.id).returncode == 0
+    assert workbook(handout, "reset", ADD.id).returncode == 0
+    assert (handout / f"{ADD.id}.cu").read_text() == variants.starter(ADD).source
+    assert "0 failed" in workbook(handout, "selftest", "09_single_pass_scan").stdout
+    for words in (["solution", ADD.id], ["check", "--solutions"], ["handout"], ["resample"]):
+        refused = workbook(handout, *words)
+        assert (refused.returncode, "solutions" in refused.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("name", ON_STAND_INS)
+def test_right_answers_pass_on_the_stand_ins(handout, name):
+    (exercise,) = select(COURSE, name)
+    hand_in(handout, "", variants.solution_text(exercise), f"{exercise.id}.cu")
+    done = workbook(handout, "check", name)
+    assert done.returncode == 0, done.stdout
+
+
+def test_it_has_no_history_and_is_never_overwritten(handout):
+    log = subprocess.run(["git", "-C", handout, "log", "--oneline"], capture_output=True, text=True)
+    assert (handout / ".git").is_dir() and len(log.stdout.splitlines()) <= 1
+    assert not (handout / "solutions").exists()
+    assert "exists already" in workbook(ROOT, "handout", "--out", handout).stderr
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
+def test_the_workflow_passes_actionlint():
+    assert subprocess.run(["actionlint", TEMPLATES / "check.yml"]).returncode == 0
+
+
+def test_the_autograder_writes_results_also_when_compiling_fails(tmp_path):
+    rubric = rubric_file(tmp_path, 'visibility = "after_due_date"\n[points]\nvector_add = 10')
+    assert (
+        workbook(ROOT, "autograder", "--rubric", rubric, "--out", tmp_path / "a.zip").returncode
+        == 0
+    )
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        for name in ("setup.sh", "run_autograder"):
+            assert archive.getinfo(name).external_attr >> 16 & 0o111
+        archive.extractall(tmp_path / "source")
+    # What Gradescope does. setup.sh is left out, because it installs packages.
+    runner = shutil.copy(tmp_path / "source/run_autograder", tmp_path)
+    env = os.environ | {
+        "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
+        "CUDACXX": "absent",
+    }
+    for source, score, says in (
+        (RIGHT, 10, "passed"),
+        (ANSWERS["does not compile"][0], 0, "does not compile"),
+    ):
+        hand_in(tmp_path, "submission", source, ADD.file.name)
+        subprocess.run(["bash", runner], env=env, check=True)
+        results = json.loads((tmp_path / "results/results.json").read_text())
+        first, second = results["tests"]
+        assert (results["score"], first["score"], first["max_score"]) == (score, score, 10)
+        assert (first["visibility"], first["output"].splitlines()[0]) == ("after_due_date", says)
+        assert (second["max_score"], second["output"].splitlines()[0]) == (0, "not graded")

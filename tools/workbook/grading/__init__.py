@@ -1,0 +1,1 @@
+"""Grades a class. docs/grading.md describes it."""

@@ -1,0 +1,81 @@
+"""What a student's file may include, use and define."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbook.verdict import Verdict
+
+# A student's code may use one of these only where the solution does.
+LIBRARIES = {
+    "cuBLAS": r"cublas",
+    "cuDNN": r"cudnn",
+    "cuFFT": r"cufft",
+    "cuSPARSE, cuSOLVER or NPP": r"cusparse|cusolver|npp[is]",
+    "CUB or Thrust": r"_Z\w*?(?<!\d)(3cub|6thrust)\d",
+}
+TEST_MACHINERY = re.compile(
+    r"_Z[A-Z]+7testing|dl(m?open|v?sym)$|_ZN5cusim\d+(take_|list_leaks|silence|use_contrary|charge_|observe_|to_json)"
+)
+HOST_THREADS = re.compile(r"pthread_create|thrd_create|_ZNSt6thread15_M_start_thread")
+
+
+@dataclass(frozen=True)
+class Symbols:
+    needed: set[str]
+    defined: set[str]
+    exported: set[str]  # Those of `defined` that are global, and not inline.
+
+
+def parse_symbols(listing: str) -> Symbols:
+    """From `nm --portability`."""
+    rows = re.findall(r"^(.+?) (\S)(?: [0-9a-f ]*)?$", listing, re.MULTILINE)
+    return Symbols(
+        {name for name, kind in rows if kind in "Uwv"},
+        {name for name, kind in rows if kind not in "Uwv"},
+        {name for name, kind in rows if kind in "TDBR"},
+    )
+
+
+def libraries_in(symbols: Symbols) -> set[str]:
+    def uses(pattern: str) -> bool:
+        names = symbols.needed | {name for name in symbols.defined if name.startswith("_Z")}
+        return any(re.match(pattern, name) for name in names)
+
+    return {library for library, pattern in LIBRARIES.items() if uses(pattern)}
+
+
+def forbidden(what: str, names: Iterable[str]) -> Verdict:
+    return Verdict("failed", "forbidden", f"{what}: {', '.join(sorted(names)[:5])}.")
+
+
+def audit_symbols(
+    own: Symbols, harness: Symbols, solution: Symbols, *, timed: bool
+) -> Verdict | None:
+    if libraries := libraries_in(own) - libraries_in(solution):
+        return forbidden("This exercise is to be solved without", libraries)
+    unusual = own.needed - solution.needed
+    if names := {
+        name for name in unusual if name in harness.exported or TEST_MACHINERY.match(name)
+    }:
+        return forbidden("It uses the tests' own code, or looks functions up by name", names)
+    if timed and (names := set(filter(HOST_THREADS.match, unusual))):
+        return forbidden("Code that is timed may not start host threads", names)
+    return None
+
+
+def audit_includes(dependencies: str, is_allowed: Callable[[Path], bool]) -> Verdict | None:
+    """`dependencies` is the rule for Make that the compiler wrote."""
+    words = re.split(r"(?<!\\)\s+", dependencies.replace("\\\n", " ").strip())
+    paths = {
+        Path(re.sub(r"\\(.)", r"\1", word)).resolve()
+        for word in words[1:]
+        if not word.endswith(":")
+    }
+    foreign = {path.name for path in paths if not is_allowed(path)}
+    return (
+        forbidden("It includes a file that is not part of the exercise", foreign)
+        if foreign
+        else None
+    )

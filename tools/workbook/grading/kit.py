@@ -1,0 +1,164 @@
+"""What it takes to build one exercise from a student's file, copied out of the project.
+
+A kit holds headers, the simulator, and the tests as objects. It holds no solution, and no starter.
+"""
+
+import hashlib
+import json
+import os
+import shlex
+import shutil
+import subprocess
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from workbook import includes, machine, variants
+from workbook.build import Subject, digest, preset_for
+from workbook.course import Exercise, load_course
+from workbook.grading.rubric import Rubric
+from workbook.project import BUILD, ROOT, UserError, shown
+
+SHARED_SOURCES = (
+    "sim/compiler",
+    "sim/include",
+    "sim/runtime",
+    "sim/support",
+    "common",
+    "cmake",
+    "tools/workbook/grading",
+)
+KIT, OBJECT = "<kit>", "<object>"
+
+
+@dataclass(frozen=True)
+class Task:
+    """How one exercise is graded."""
+
+    exercise: Exercise
+    kinds: tuple[str, ...]  # The programs to build: sim or gpu, and perhaps bench.
+    seed: int
+    private_test: Path | None
+    gpu: machine.Gpu | None
+    key: str  # It changes with all that an outcome depends on, apart from the student's file.
+
+
+@cache
+def shared_digest() -> str:
+    files = (path for folder in SHARED_SOURCES for path in (ROOT / folder).rglob("*"))
+    sources = sorted(p for p in (*files, *includes.chapter_headers()) if p.suffix != ".pyc")
+    compiler = machine.output_of(os.environ.get("CXX", "c++"), "-dumpfullversion", "-dumpversion")[
+        1
+    ]
+    return compiler + "".join(map(digest, sources))
+
+
+def task_for(exercise: Exercise, rubric: Rubric, gpu: machine.Gpu | None) -> Task:
+    timed = gpu is not None and rubric.speed > 0 and exercise.has_benchmark
+    kinds = ("gpu" if exercise.needs else "sim", *["bench"] * timed)
+    sources = includes.closure([exercise.solution, *includes.test_sources(exercise)])
+    sources |= includes.bench_sources(exercise) if timed else set()
+    private = rubric.private_test(exercise)
+    own = [*sorted(sources), *([private, *sorted(private.parent.glob("*.hpp"))] if private else [])]
+    gpu = gpu if kinds != ("sim",) else None
+    facts = (
+        exercise.id,
+        exercise.limits,
+        exercise.instructions,
+        kinds,
+        rubric.seed,
+        gpu and gpu.name,
+    )
+    text = (
+        repr(facts)
+        + shared_digest()
+        + variants.starter(exercise).source
+        + "".join(map(digest, own))
+    )
+    return Task(
+        exercise, kinds, rubric.seed, private, gpu, hashlib.sha256(text.encode()).hexdigest()
+    )
+
+
+@cache
+def first_user(header: Path) -> str:
+    users = (e.id for e in load_course() if header in includes.closure([e.solution]))
+    return next(users, "")
+
+
+def copy_headers(exercise: Exercise, kit: Path) -> None:
+    """One that holds solution code is kept from the exercises before the first that uses it."""
+    for header in (*includes.chapter_headers(), *ROOT.glob("common/include/workbook/*")):
+        if not includes.stand_in(header) or first_user(header) <= exercise.id:
+            copy = kit / "course" / header.relative_to(ROOT)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(header, copy)
+
+
+def commands_for(subject: Subject, kind: str) -> list[list[str]]:
+    """What CMake does to make the program. The last command links it."""
+    target = f"{subject.name}.{kind}"
+    lines = subprocess.check_output(
+        ["ninja", "-t", "commands", target], cwd=BUILD / preset_for(kind), text=True
+    )
+    return [
+        [word for word in shlex.split(line) if word not in (":", "&&")]
+        for line in lines.splitlines()
+    ]
+
+
+def without_options(words: list[str], *options: str) -> list[str]:
+    """Leaves out each option, and the word after it."""
+    return [
+        w for before, w in zip(["", *words], words, strict=False) if not {before, w} & set(options)
+    ]
+
+
+def compile_private_test(task: Task, source: Path, kind: str, output: Path) -> None:
+    """With the flags of the exercise's own tests."""
+    exercise = task.exercise
+    public = includes.test_sources(exercise)[0]
+    words = next(
+        c for c in commands_for(Subject(exercise, "solution"), kind) if c[-1] == str(public)
+    )
+    flags = [word for word in without_options(words, "-o", "-c", "-MF", "-MT") if word != "-MD"]
+    command = [*flags, f"-I{public.parent}", "-c", str(source), "-o", str(output)]
+    done = subprocess.run(command, cwd=BUILD / preset_for(kind), capture_output=True, text=True)
+    if done.returncode != 0:
+        raise UserError(f"The private test {shown(source)} does not compile:\n{done.stderr[:3000]}")
+
+
+def copy_link_inputs(task: Task, kind: str, kit: Path) -> list[str]:
+    """Returns the link command, with KIT and OBJECT standing for those paths."""
+    subject = Subject(task.exercise, "solution")
+    command = []
+    for word in without_options(commands_for(subject, kind)[-1], "-o"):
+        built = BUILD / preset_for(kind) / word
+        if f"/{subject.name}." in word and word.endswith(".o"):
+            command.append(OBJECT)
+        elif not Path(word).is_absolute() and built.is_file():
+            name = f"lib/{built.name}" if built.suffix == ".so" else f"{kind}/{built.name}"
+            (kit / name).parent.mkdir(exist_ok=True)
+            shutil.copy(built, kit / name)
+            command.append(f"{KIT}/{name}")
+        elif "$ORIGIN" not in word and "--dependency-file" not in word:
+            command.append(word)
+    if task.private_test and kind != "bench":
+        compile_private_test(task, task.private_test, kind, kit / kind / "private.o")
+        last_object = max(i for i, word in enumerate(command) if word.endswith(".o"))
+        command.insert(last_object + 1, f"{KIT}/{kind}/private.o")
+    return [*command, "-Xlinker", "-rpath", "-Xlinker", f"{KIT}/lib"]
+
+
+def assemble(task: Task, kit: Path) -> None:
+    """The solution's programs have been built, and the caller holds the build lock."""
+    copy_headers(task.exercise, kit)
+    (kit / "lib").mkdir()
+    if "sim" in task.kinds:
+        for folder in (ROOT / "sim/include", BUILD / "sim/sim/include"):
+            shutil.copytree(folder, kit / "include", dirs_exist_ok=True)
+        shutil.copy(BUILD / "sim/sim/cusimcc", kit)
+    links = {kind: copy_link_inputs(task, kind, kit) for kind in task.kinds}
+    (kit / "links.json").write_text(json.dumps(links))
+    for path in (kit, *kit.rglob("*")):  # Whatever the instructor's umask is.
+        path.chmod(0o755)

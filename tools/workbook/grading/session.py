@@ -1,0 +1,75 @@
+"""One run of the grader: what is still to do, doing it, and the grades so far."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from workbook import machine
+from workbook.build import exclusive_builder
+from workbook.checker import in_parallel
+from workbook.course import Exercise
+from workbook.grading.kit import Task, task_for
+from workbook.grading.preparation import prepare
+from workbook.grading.records import Outcome, Records
+from workbook.grading.rubric import Rubric
+from workbook.grading.sandbox import Sandbox, open_folder
+from workbook.grading.scores import Grade, mark_for
+from workbook.grading.submissions import Student
+from workbook.verdict import Verdict
+
+NOT_REACHED = Verdict(
+    "failed",
+    "not-reached",
+    "Grading ran out of time before this exercise. Does an earlier one loop?",
+)
+
+Work = list[tuple[Task, bytes]]
+
+
+def why_not_graded(exercise: Exercise, gpu: machine.Gpu | None) -> str:
+    if not machine.can_run(exercise.needs, gpu):
+        return machine.NEEDS[exercise.needs]
+    if not exercise.needs:
+        return ""
+    with exclusive_builder() as builder:
+        return builder.why_disabled(exercise)
+
+
+class Session:
+    def __init__(self, rubric: Rubric, gpu: machine.Gpu | None, out: Path) -> None:
+        self.rubric = rubric
+        self.records = Records(out)
+        self.exercises = rubric.exercises()
+        self.left_out = {e: why for e in self.exercises if (why := why_not_graded(e, gpu))}
+        self.tasks = {e: task_for(e, rubric, gpu) for e in self.exercises if e not in self.left_out}
+
+    def work_for(self, students: list[Student]) -> Work:
+        """Each distinct file that has no record yet."""
+        answers = ((task, s.answers[e.id]) for e, task in self.tasks.items() for s in students)
+        files = dict.fromkeys(
+            (task, answer.source) for task, answer in answers if not answer.problem
+        )
+        return [file for file in files if not self.records.find(*file)]
+
+    def do(self, work: Work, sandbox: Sandbox, jobs: int, after_each: Callable[[], None]) -> None:
+        def grade_file(file: tuple[Task, bytes]) -> None:
+            self.records.keep(*file, examiners[file[0]].examine(file[1]))
+            after_each()
+
+        with open_folder() as stage:
+            examiners = prepare(list(dict.fromkeys(task for task, _ in work)), sandbox, stage, jobs)
+            in_parallel("Grading", grade_file, work, jobs)
+
+    def grade_of(self, student: Student) -> Grade:
+        marks = []
+        for exercise in self.exercises:
+            answer = student.answers[exercise.id]
+            if why := self.left_out.get(exercise):
+                outcome = Outcome(Verdict("needs-gpu", message=why))
+            elif answer.problem:
+                outcome = Outcome(answer.problem)
+            else:
+                outcome = self.records.find(self.tasks[exercise], answer.source) or Outcome(
+                    NOT_REACHED
+                )
+            marks.append(mark_for(exercise, outcome, self.rubric, answer.path))
+        return Grade(student, marks)

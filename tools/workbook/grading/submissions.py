@@ -1,0 +1,141 @@
+"""Finds the students, and each one's answer to each exercise."""
+
+import codecs
+import re
+import unicodedata
+from collections import defaultdict
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from workbook import variants
+from workbook.course import Exercise
+from workbook.grading.listing import Entry, Listing, Unreadable, is_litter
+from workbook.handout.starters import handout_starter
+from workbook.project import UserError
+from workbook.verdict import Verdict
+
+MOST_NOTES = 10
+CHAPTER = re.compile(r"\d\d_[a-z_]+")
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Either code to grade, or why there is none."""
+
+    source: bytes = b""
+    path: str = ""
+    problem: Verdict | None = None
+
+
+@dataclass(frozen=True)
+class Student:
+    name: str
+    answers: dict[str, Answer]
+    notes: list[str]
+
+
+def tidy(content: bytes) -> bytes:
+    """The same code is then the same bytes, however it was saved."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        content = content.decode("utf-16", errors="replace").encode()
+    return content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+@cache
+def starters_of(exercise: Exercise) -> set[str]:
+    if exercise.worked_example:
+        return set()
+    return {
+        variants.code_only(text)
+        for text in (variants.starter(exercise).source, handout_starter(exercise))
+    }
+
+
+def without_project_folders(entries: list[Entry]) -> list[Entry]:
+    """A clone has our solutions/ and build/. A student's own folder may have such a name too."""
+    roots = {e.parts[:-1] for e in entries if e.parts[-1].lower() in ("workbook", "cmakelists.txt")}
+    for entry in entries:
+        roots |= {
+            entry.parts[:i]
+            for i, part in enumerate(entry.parts[:-1])
+            if CHAPTER.fullmatch(part.lower())
+        }
+
+    def is_ours(parts: tuple[str, ...]) -> bool:
+        return any(
+            part.lower() in ("solutions", "build") and parts[:i] in roots
+            for i, part in enumerate(parts)
+        )
+
+    return [entry for entry in entries if not is_ours(entry.parts)]
+
+
+def choose_answer(exercise: Exercise, named: list[Entry]) -> Answer:
+    """An edited file goes before a starter, and one in its chapter's folder before a loose one."""
+    wanted = f"{exercise.id}.cu"
+    found: dict[tuple[bool, bool], dict[bytes, str]] = defaultdict(dict)
+    unreadable = []
+    for entry in named:
+        folders = [part.lower() for part in entry.parts[:-1]]
+        if folders[-1:] in (["bench"], ["tests"]):
+            continue
+        try:
+            source = tidy(entry.read())
+        except Unreadable as why:
+            unreadable.append(f"{entry.path} was not used: {why}.")
+            continue
+        untouched = variants.code_only(source.decode(errors="replace")) in starters_of(exercise)
+        found[untouched, folders[-1:] != [exercise.chapter]].setdefault(source, entry.path)
+
+    if unreadable and (not found or min(found)[0]):
+        return Answer(problem=Verdict("failed", "unreadable", "\n".join(unreadable[:MOST_NOTES])))
+    if not found:
+        return Answer(problem=Verdict("unsolved", "missing", f"{wanted} was not handed in."))
+    (source, path), *others = found[min(found)].items()
+    if min(found)[0]:
+        return Answer(
+            path=path, problem=Verdict("unsolved", "untouched", f"{path} is still the starter.")
+        )
+    if others:
+        paths = ", ".join([path, *(other for _, other in others[:MOST_NOTES])])
+        message = f"These files differ, and each could be {wanted}: {paths}. Hand in only one."
+        return Answer(problem=Verdict("failed", "ambiguous", message))
+    return Answer(source, path)
+
+
+def read_student(name: str, sources: list[Path], exercises: list[Exercise]) -> Student:
+    with ExitStack() as stack:
+        listing = Listing(sources, stack)
+        by_name = defaultdict(list)
+        for entry in without_project_folders(listing.entries):
+            by_name[entry.parts[-1].lower()].append(entry)
+        # A zip may hold thousands of files of one name.
+        answers = {e.id: choose_answer(e, by_name[e.file.name][:100]) for e in exercises}
+    return Student(name, answers, listing.notes[:MOST_NOTES])
+
+
+def printable(name: str) -> str:
+    name = unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
+    return re.sub(r"[\x00-\x1f\x7f]", lambda match: ascii(match[0])[1:-1], name)
+
+
+def find_students(folder: Path, out: Path) -> tuple[dict[str, list[Path]], list[str]]:
+    """Each student's folder or zip, by name, and the names of the files that are neither."""
+    if not folder.is_dir():
+        raise UserError(f"There is no folder {folder} of submissions.")
+    students: dict[str, list[Path]] = defaultdict(list)
+    strays = []
+    for path in sorted(folder.iterdir()):
+        if is_litter(path.name) or path.resolve() == out.resolve():
+            continue
+        if path.is_dir() or path.is_symlink():
+            students[printable(path.name)].append(path)
+        elif path.suffix.lower() == ".zip" and path.is_file():
+            students[printable(path.stem)].append(path)
+        else:
+            strays.append(printable(path.name))
+    if not students:
+        raise UserError(f"{folder} has no students. Each is a subfolder or a zip.")
+    return dict(sorted(students.items())), strays

@@ -1,0 +1,1 @@
+"""Writes what instructors give out: a students' repository, and an autograder."""
