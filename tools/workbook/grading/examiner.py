@@ -108,8 +108,6 @@ class Examiner:
             own = Path(verdict.file) == workshop.source
             for place in (workshop.folder, self.kit / "course", self.kit):
                 verdict.message = verdict.message.replace(f"{place}/", "")
-        # Lines that tests show are for someone at work, and may name files that are gone.
-        verdict.notes = [note[:300] for note in verdict.notes if "/" not in note][:5]
         lines = source.decode(errors="replace").split("\n")
         line = verdict.line if own and 0 < verdict.line <= len(lines) else 0
         standard = self.standard
@@ -171,7 +169,8 @@ class Examiner:
             or run.status not in (0, 1)
         ):
             return self._explain_ending(run, limits, files[1])
-        verdict, ran = completed(report), tests_run(report)
+        # The notes are for someone at work, and may name files that are gone.
+        verdict, ran = replace(completed(report), notes=[]), tests_run(report)
         if calibrating:
             self.standard.tests = ran
         if ran != self.standard.tests[: len(ran) if verdict.status == "failed" else None]:
