@@ -20,6 +20,11 @@ TOOLKIT += [f"-idirafter{p}/include" for p in os.environ.get("CMAKE_PREFIX_PATH"
 UNITS = ["sim/runtime/engine", "sim/runtime/api", "sim/runtime/report", "sim/compiler"]
 NEEDS_TOOLKIT = {"contest.cpp", "contest_report.cpp", "stopwatch.cpp", "trace.cpp"}
 LIBRARIES = "07_libraries"
+CAPSTONE = "08_capstone_resample"
+RESAMPLER = f"{CAPSTONE}/volresample"
+RESAMPLER_FLAGS = ['-DVOLUMES=""', f"-I{RESAMPLER}/include", f"-I{RESAMPLER}/src", f"-I{CAPSTONE}"]
+# Their tests and solutions are read with the toolkit's headers.
+ON_GPU = ("07_textures", "08_separable")
 # Only a CUDA compiler can read CUB. The other file only joins files that are checked by themselves.
 LEFT_OUT = {"09_thrust_cub.cu", "08_cnn_kernels.cu"}
 # Inside a namespace, its call of its own function would be ambiguous.
@@ -38,6 +43,7 @@ size_t __cvta_generic_to_shared(const void*);
 void launch_shape(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
 #ifndef __CUDACC__
 template <typename T> T atomicAdd(T*, T);
+template <typename T> T tex3D(cudaTextureObject_t, float, float, float);
 #endif
 """
 KEYWORDS = ["global", "device", "host", "constant", "managed", "noinline", "shared"]
@@ -65,15 +71,26 @@ def write_unit(name: str, paths: list[Path], apart: bool) -> Path:
 def cpp_jobs() -> list[Job]:
     jobs: list[Job] = []
     folders: dict[str, list[Path]] = {}
+    resampler: dict[bool, list[Path]] = {True: [], False: []}
     for path in tracked("*.cpp"):
-        if path.match("[0-9]*/tests/*") or (str(path.parent) in UNITS and "posix" not in path.name):
+        if path.is_relative_to(RESAMPLER):
+            resampler[path.parent.name == "tests"].append(path)
+        elif path.stem in ON_GPU:
+            folders.setdefault(f"{CAPSTONE}/on_gpu", []).append(path)
+        elif path.match("[0-9]*/tests/*") or (
+            str(path.parent) in UNITS and "posix" not in path.name
+        ):
             folders.setdefault(str(path.parent), []).append(path)
         else:
             jobs.append((path, TOOLKIT if path.name in NEEDS_TOOLKIT else SIMULATOR))
     for folder, paths in folders.items():
         unit = write_unit(folder, paths, apart=folder not in UNITS)
-        headers = TOOLKIT if folder.startswith(LIBRARIES) else SIMULATOR
-        jobs.insert(0, (unit, [*headers, f"-I{folder}", f"-I{Path(folder).parent}"]))
+        headers = TOOLKIT if folder.startswith(LIBRARIES) or "on_gpu" in folder else SIMULATOR
+        chapter = Path(folder).parent
+        jobs.insert(0, (unit, [*headers, f"-I{chapter}/tests", f"-I{chapter}"]))
+    for is_test, paths in resampler.items():
+        unit = write_unit(f"volresample{'_tests' * is_test}", paths, apart=False)
+        jobs.insert(0, (unit, SIMULATOR + RESAMPLER_FLAGS))
     return jobs
 
 
@@ -95,6 +112,7 @@ def cuda_jobs() -> list[Job]:
     groups: dict[tuple[str, str], list[Path]] = {}
     for path in tracked("solutions/*.cu"):
         group = path.stem if path.name in CHECKED_ALONE else "solutions"
+        group = "on_gpu" if path.stem in ON_GPU else group
         groups.setdefault((path.parts[1], group), []).append(as_cpp(path))
     sources = [
         (c, write_unit(f"{c}/{group}", paths, len(paths) > 1))
@@ -103,10 +121,29 @@ def cuda_jobs() -> list[Job]:
     sources += [
         (p.parts[0], as_cpp(p)) for p in tracked("[0-9]*/tests/*.cu") + tracked("sim/bench/*.cu")
     ]
+    sources += [(p.parts[1], as_cpp(p)) for p in tracked("solutions/*/handout/*.cuh")]
     jobs = []
     for chapter, source in sources:
-        headers = TOOLKIT if chapter == LIBRARIES else SIMULATOR_AS_SYSTEM
+        headers = (
+            TOOLKIT if chapter == LIBRARIES or "on_gpu" in source.name else SIMULATOR_AS_SYSTEM
+        )
         jobs.append((source, [*headers, f"-I{OUT / chapter}", "-include", str(prelude)]))
+    for source in map(as_cpp, tracked(f"{RESAMPLER}/*.cu")):
+        folders = [
+            OUT / part
+            for part in (CAPSTONE, f"{RESAMPLER}/src", f"{RESAMPLER}/include", "solutions")
+        ]
+        jobs.append(
+            (
+                source,
+                [
+                    *SIMULATOR_AS_SYSTEM,
+                    *(f"-I{folder}" for folder in folders),
+                    "-include",
+                    str(prelude),
+                ],
+            )
+        )
     return jobs
 
 

@@ -48,7 +48,8 @@ if(CMAKE_VERSION VERSION_LESS 3.25.2)  # Debian 12's CMake does not know that nv
 endif()
 set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
-string(APPEND CMAKE_CUDA_FLAGS " -O3 -lineinfo")
+set(WORKBOOK_HOST_OPTIMIZATION -O3 CACHE STRING "For the host's side of CUDA files")
+string(APPEND CMAKE_CUDA_FLAGS " ${WORKBOOK_HOST_OPTIMIZATION} -lineinfo")
 find_package(CUDAToolkit 12.4 REQUIRED)
 set(WORKBOOK_WITH_CUDA ON)
 

@@ -5,6 +5,7 @@ import math
 import torch
 from torch.nn.functional import affine_grid, grid_sample
 from torch_contest import CASES, Case, Contestant, hold
+
 from volresample_torch import warp
 
 ANGLE = math.radians(15)

@@ -2,6 +2,7 @@
 
 import torch
 from torch_contest import CASES, Case, Contestant, exact_resize, hold
+
 from volresample_torch import resize
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import SimpleITK
 import torch
 from torch_contest import CASES, Case, Contestant, Sides, exact_resize, hold
+
 from volresample_torch import resize
 
 THREADS = len(os.sched_getaffinity(0))

@@ -6,6 +6,7 @@ from functools import partial
 import torch
 from torch import Tensor
 from torch.nn.functional import interpolate
+
 from volresample_torch import resize
 
 Sides = tuple[int, int, int]

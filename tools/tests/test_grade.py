@@ -23,7 +23,12 @@ from classroom import (
     rows_of,
     rubric_file,
 )
+from workbook import machine
+from workbook.build import Subject, exclusive_builder, nvcc_path
 from workbook.course import load_course, select_one
+from workbook.grading.examiner import Examiner, Standard
+from workbook.grading.kit import assemble, task_for
+from workbook.grading.rubric import Rubric
 from workbook.grading.sandbox import open_folder, try_sandbox
 from workbook.variants import starter
 
@@ -212,3 +217,26 @@ def test_the_grades_never_land_on_a_students_work(tmp_path):
         ADD.file.name
     ]
     assert (tmp_path / "grades.csv").read_text() == "typed by the instructor"
+
+
+@pytest.mark.skipif(not nvcc_path(), reason="it needs nvcc")
+def test_code_for_a_gpu_is_built_in_the_sandbox_and_audited():
+    """As far as that goes without a GPU: the solution is then linked, and finds no device."""
+    if isinstance(machine.find_gpu(), machine.Gpu):
+        pytest.skip("it is for machines without a GPU")
+    rubric = Rubric(seed=7, speed=1)
+    task = task_for(ADD, rubric, machine.Gpu("none", (7, 5), (13, 0)))
+    with open_folder() as stage, exclusive_builder() as builder:
+        assert not builder.build((Subject(ADD, "solution"), kind) for kind in task.kinds)
+        assemble(task, stage / "kit")
+        examiner = Examiner(task, stage / "kit", try_sandbox([])[0], Standard())
+        assert examiner.examine(RIGHT.encode(), calibrating=True).verdict.notes == [
+            "The benchmark did not finish."
+        ]
+        examiner.standard.contests = 1
+        two_faced = (
+            "#ifdef __NVCC__\n" + ANSWERS["calls cuBLAS"][0] + "\n#else\n" + RIGHT + "\n#endif\n"
+        )
+        outcome = examiner.examine(two_faced.encode())
+    assert (outcome.verdict.status, outcome.speed) == ("passed", 0)
+    assert "without: cuBLAS" in outcome.verdict.notes[0]

@@ -106,8 +106,8 @@ class Builder:
         # A CMake cache survives neither a move nor another compiler.
         tools = [shutil.which(name) for name in (os.environ.get("CXX", "c++"), "cmake", "ninja")]
         gpu = machine.find_gpu() if preset == "gpu" else None
-        if isinstance(gpu, machine.Problem):  # Nothing will run, so one architecture is enough.
-            command.append("-DCMAKE_CUDA_ARCHITECTURES=75")
+        if isinstance(gpu, machine.Problem):  # Nothing will run, so build the least that links.
+            command += ["-DCMAKE_CUDA_ARCHITECTURES=75", "-DWORKBOOK_HOST_OPTIMIZATION=-O0"]
         identity = repr((str(ROOT), tools, gpu)).encode()
         settings = identity + repr(command).encode()
         stamp = folder / "configured"
