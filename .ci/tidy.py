@@ -76,7 +76,7 @@ def cpp_jobs() -> list[Job]:
         if path.is_relative_to(RESAMPLER):
             resampler[path.parent.name == "tests"].append(path)
         elif path.stem in ON_GPU:
-            folders.setdefault(f"{CAPSTONE}/on_gpu", []).append(path)
+            folders.setdefault(f"{CAPSTONE}/tests_on_gpu", []).append(path)
         elif path.match("[0-9]*/tests/*") or (
             str(path.parent) in UNITS and "posix" not in path.name
         ):
