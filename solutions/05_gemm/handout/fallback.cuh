@@ -6,17 +6,18 @@
 
 template <typename T>
 __global__ void multiply_plainly(Gemm<T> g) {
-  for (size_t i = threadIdx.x; i < size_t{1} * g.c.rows * g.c.cols; i += blockDim.x) {
+  const size_t first = blockIdx.x * blockDim.x + threadIdx.x;
+  for (size_t i = first; i < size_t{1} * g.c.rows * g.c.cols; i += gridDim.x * blockDim.x) {
     float total = 0;
     for (int k = 0; k < g.a.cols; ++k) {
-      total += static_cast<float>(g.a(i / g.c.cols, k)) * static_cast<float>(g.b(k, i % g.c.cols));
+      total += static_cast<float>(g.a(i % g.c.rows, k)) * static_cast<float>(g.b(k, i / g.c.rows));
     }
-    store_result(g, i / g.c.cols, i % g.c.cols, total);
+    store_result(g, i % g.c.rows, i / g.c.rows, total);
   }
 }
 
 template <typename T>
 void gemm_plainly(Gemm<T> g) {
-  multiply_plainly<<<1, 1024>>>(g);
+  multiply_plainly<<<1024, 256>>>(g);
   CUDA_CHECK(cudaGetLastError());
 }

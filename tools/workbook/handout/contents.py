@@ -66,7 +66,7 @@ def benchmark_without_solution(exercise: Exercise) -> Files:
     more of the solutions than the exercise's own function is left out."""
     bench = ROOT / exercise.chapter / "bench" / f"{exercise.name}.cu"
     sources = includes.bench_sources(exercise) - includes.closure([exercise.solution])
-    if not exercise.has_benchmark or any(is_solution(p) or includes.stand_in(p) for p in sources):
+    if not exercise.has_benchmark or any(map(is_solution, sources)):
         return {}
     text, blocks = re.subn(OWN_SOLUTION.format(exercise.id), "", bench.read_text())
     contract = "".join(path.read_text() for path in (ROOT / exercise.chapter).glob("*.hpp"))
@@ -80,7 +80,7 @@ def benchmark_without_solution(exercise: Exercise) -> Files:
         for path in sorted(headers)
         if path.suffix == ".hpp"
     )
-    return read_all(sources) | {
+    return read_all(path for path in sources if not includes.stand_in(path)) | {
         bench.relative_to(ROOT): (needed + text.replace("solution::", "::")).encode()
     }
 
