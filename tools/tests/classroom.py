@@ -87,6 +87,11 @@ ANSWERS = {
         0,
         "compile-error",
     ),
+    "races only when large": (
+        edited(("if (i < n) sum[i]", "if (i < n) sum[n == 16384 ? 0 : i]")),
+        0,
+        "race",
+    ),
     "crashes": (instead_of_launch("abort();"), 0, "crash"),
     "hangs": (instead_of_launch("for (volatile int i = 0;; i = 1) {}"), 0, "timeout"),
     "floods": (instead_of_launch('while (true) puts("0123456789");'), 0, "output-limit"),

@@ -16,6 +16,29 @@ from workbook.verdict import Verdict
 # A GPU's driver takes time to start, and memory of its own.
 GPU_EXTRA_SECONDS = 20
 GPU_EXTRA_MIB = 2048
+# An answer that shows one of these is not just slow, whichever test it shows in.
+FAULTS = frozenset(
+    {
+        "out-of-bounds",
+        "use-after-free",
+        "invalid-free",
+        "misaligned",
+        "uninitialized",
+        "race",
+        "barrier-divergence",
+        "deadlock",
+        "host-pointer",
+        "device-pointer",
+        "assertion",
+        "crash",
+        "leak",
+        "cuda-error",
+        "wrong-result",
+        "input-changed",
+        "no-kernel",
+        "host-work",
+    }
+)
 
 
 def read_json(path: Path) -> Any:
@@ -74,7 +97,7 @@ def completed(results: Any) -> Verdict:
                 as_text(test.get("source_file", "")),
                 int(test.get("source_line", 0)),
                 test.get("situation", ""),
-                slow=test["classname"] == "Efficiency",
+                slow=test["classname"] == "Efficiency" and test.get("reason") not in FAULTS,
                 notes=notes,
             )
         if test["result"] == "COMPLETED":

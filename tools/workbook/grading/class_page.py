@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from html import escape
 from statistics import mean, median
+from textwrap import shorten
 
 from workbook.grading.scores import Grade, Mark
 
@@ -57,7 +58,7 @@ def mistake_rows(grades: list[Grade]) -> list[list[str | int]]:
     for mark in (mark for grade in grades for mark in grade.marks):
         if (verdict := mark.outcome.verdict).status == "failed":
             examples[mark.exercise.id, verdict.reason].append(
-                verdict.message.partition("\n")[0][:200]
+                shorten(verdict.message.partition("\n")[0], 200)
             )
     commonest = sorted(examples.items(), key=lambda item: -len(item[1]))[:MOST_MISTAKES]
     return [[len(messages), *key, messages[0]] for key, messages in commonest]
