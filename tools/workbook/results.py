@@ -83,7 +83,7 @@ def markdown_table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> list
 def render_page(folder: Path) -> str:
     lines = [
         "# Results\n",
-        "`bench --solutions` and `bench --cpu` write this page, by [this method](../benchmarks.md).",
+        "`./workbook bench` writes this page, by [this method](../benchmarks.md).",
         "Speed is relative to the solution.\n",
     ]
     for path in sorted(folder.glob("*.json")):
