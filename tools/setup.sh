@@ -4,6 +4,7 @@
 
 # Each entry is "what to call it|its Debian packages". environment.yml has the conda names.
 missing=()
+dispensable=0 # How many of them the command can do without, if they cannot be installed.
 python=
 resampler=${BASH_SOURCE[0]%/*}/../08_capstone_resample/volresample
 
@@ -48,17 +49,18 @@ find_missing() {
   if [[ $command == bench ]] && have "${CUDACXX:-nvcc}" && ! has_header benchmark/benchmark.h; then
     missing+=("Google Benchmark|libbenchmark-dev")
   fi
-  if [[ $command == @(grade|selftest) && -d $resampler ]]; then
-    have bwrap || missing+=("bubblewrap|bubblewrap")
+  local before=${#missing[@]}
+  if [[ -d $resampler ]]; then # A handout can neither resample nor grade.
+    [[ $command != @(grade|selftest) ]] || have bwrap || missing+=("bubblewrap|bubblewrap")
+    [[ $command != @(resample|report|selftest) ]] || has_header zlib.h || missing+=("zlib|zlib1g-dev")
+    [[ $command != @(resample|selftest) ]] || has_header CLI/App.hpp || missing+=("CLI11|libcli11-dev")
   fi
-  if [[ $command == @(resample|report|bench|selftest) && -d $resampler ]]; then
-    has_header zlib.h || missing+=("zlib|zlib1g-dev")
-    [[ $command == @(report|bench) ]] || has_header CLI/App.hpp || missing+=("CLI11|libcli11-dev")
-  fi
+  dispensable=0
+  [[ $command == @(resample|report) ]] || dispensable=$((${#missing[@]} - before))
   find_python "${modules[@]}" ||
     missing+=("Python 3.11 or later, with ${modules[*]}|python3 ${modules[*]/#/python3-}")
   # The simulator works without Boost, only slower. So it is fetched along with others, not alone.
-  if ((${#missing[@]})) && ! has_header boost/context/fiber.hpp; then
+  if ((${#missing[@]} > dispensable)) && ! has_header boost/context/fiber.hpp; then
     missing+=("Boost.Context|libboost-context-dev")
   fi
 }
@@ -151,7 +153,7 @@ set_up() {
     } >&2 9>"$root/.workbook/setup.lock"
     activate "$prefix"
     find_missing "$command"
-    ((${#missing[@]})) || return 0
+    ((${#missing[@]} > dispensable)) || return 0
   fi
   explain_missing >&2
   exit 2

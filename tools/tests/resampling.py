@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from workbook.build import LibraryMissing
 from workbook.capstone import RESAMPLER, built_program
 
 nibabel = pytest.importorskip("nibabel")
@@ -14,7 +15,10 @@ np = pytest.importorskip("numpy")
 VOLUMES = RESAMPLER / "tests/volumes"
 CLEAN = VOLUMES / "forms/clean.nii"
 EXPECTED = json.loads((VOLUMES / "expected.json").read_text())
-PROGRAM = built_program("sim")
+try:
+    PROGRAM = built_program("sim")
+except LibraryMissing as error:
+    pytest.skip(str(error), allow_module_level=True)
 
 
 def run(*words, env=None, before=(), **settings):

@@ -79,7 +79,7 @@ def test_bench_times_right_answers_and_names_what_needs_hopper(tmp_path, monkeyp
         lambda es, _: {e: verdicts.get(e.name, Verdict("failed")) for e in es},
     )
 
-    assert bench.bench(Namespace(selection="05_gemm", solutions=False, json=True)) == 0
+    assert bench.bench(Namespace(selection="05_gemm", solutions=False, json=True, cpu=False)) == 0
     entries = json.loads(capsys.readouterr().out)["exercises"]
     timed = [e["id"] for e in entries if "yours" in json.dumps(e)]
     assert timed == ["05_gemm/01_naive", "05_gemm/02_coalesced"]

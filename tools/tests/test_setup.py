@@ -48,3 +48,11 @@ def test_conda_makes_an_environment_in_the_project(without_ninja, fake_bin, chec
     assert (checkout.root / ".workbook/env/bin/ninja").exists()
     fake_bin("micromamba", "exit 1")
     assert without_ninja("list").returncode == 0
+
+
+def test_grade_itself_explains_a_sandbox_that_cannot_be_installed(
+    without_ninja, fake_bin, tmp_path
+):
+    (fake_bin.folder / "ninja").symlink_to(shutil.which("ninja"))
+    done = without_ninja("grade", tmp_path / "class", "--out", tmp_path / "out")
+    assert (done.returncode, "bwrap is not installed" in done.stderr) == (2, True)

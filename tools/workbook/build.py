@@ -62,6 +62,15 @@ def nvcc_path() -> str:
     return str(toolkit.nvcc) if isinstance(toolkit, machine.Toolkit) else ""
 
 
+class LibraryMissing(UserError):
+    """CMake has left a target out."""
+
+
+def has_targets(preset: str, targets: Iterable[str]) -> bool:
+    graph = (BUILD / preset / "build.ninja").read_bytes()
+    return all(f"\nbuild {target}:".encode() in graph for target in targets)
+
+
 class Builder:
     def __init__(self, lock: int) -> None:
         self._lock = lock
@@ -92,10 +101,11 @@ class Builder:
     def build_own(self, *targets: str, preset: str = "sim") -> None:
         """Builds targets that contain no student's code."""
         self._configure(preset)
-        graph = (BUILD / preset / "build.ninja").read_bytes()
-        if any(f"\nbuild {target}:".encode() not in graph for target in targets):
+        if not has_targets(preset, targets):
             (BUILD / preset / "configured").unlink()  # A library may have been installed since.
             self._configure(preset)
+            if not has_targets(preset, targets):
+                raise LibraryMissing(f"{targets[0]} needs zlib or CLI11, which CMake cannot find.")
         for text in self._ninja(preset, list(targets)).values():
             raise UserError(f"The workbook's own code does not build:\n{text}")
 
