@@ -13,8 +13,8 @@ from pathlib import Path
 
 from workbook import includes
 from workbook.build import Subject
+from workbook.build_commands import compile_command, link_command
 from workbook.course import Exercise, load_course
-from workbook.grading.kit import commands_for, without_options
 from workbook.project import BUILD, ROOT
 
 GPU_BUILD = BUILD / "gpu"
@@ -45,7 +45,7 @@ def headers_of(path: Path) -> list[str]:
 
 def unit_for(exercises: list[Exercise]) -> str:
     files = [e.file for e in exercises if e.name not in ALONE]
-    files += [e.file.parent / "bench" / e.file.name for e in exercises if e.has_benchmark]
+    files += [e.benchmark for e in exercises if e.has_benchmark]
     lines = ['#include "workbook/contest.hpp"', "void wb::run_benchmark() {}"]
     lines += dict.fromkeys(line for path in files for line in headers_of(path))
     for i, path in enumerate(files):
@@ -57,25 +57,14 @@ def unit_for(exercises: list[Exercise]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def compile_flags(subject: Subject) -> list[str]:
-    """The benchmark's, which include the starter's."""
-    source = str(subject.source.parent / "bench" / subject.source.name)
-    command = next(words for words in commands_for(subject, "bench") if source in words)
-    return [
-        word for word in without_options(command, "-o", "-c", "-MF", "-MT", "-x") if word != "-MD"
-    ]
-
-
 def link_inputs(exercises: list[Exercise]) -> list[str]:
     """The solutions stand for the student's code. Each test's own main and harness are left out."""
     words: dict[str, None] = {}
     for exercise in exercises:
         kind = "bench" if exercise.has_benchmark else "gpu"
-        link = without_options(commands_for(Subject(exercise, "solution"), kind)[-1][1:], "-o")
+        link = link_command(Subject(exercise, "solution"), kind)[1:]
         words |= dict.fromkeys(
-            w
-            for w in link
-            if not re.search(r"\.contest\.dir|\.tests\.gpu|testing_gpu|dependency-file", w)
+            w for w in link if not re.search(r"\.contest\.dir|\.tests\.gpu|testing_gpu", w)
         )
     return list(words)
 
@@ -89,7 +78,8 @@ def run(*command: str | Path) -> bool:
 def build(name: str, text: str, exercises: list[Exercise]) -> bool:
     source = OUT / f"{name}.cu"
     source.write_text(text)
-    flags = compile_flags(Subject(next(e for e in exercises if e.has_benchmark), "student"))
+    timed = next(e for e in exercises if e.has_benchmark)  # Its flags include a starter's.
+    flags = compile_command(Subject(timed, "student"), "bench", timed.benchmark)
     cache = (GPU_BUILD / "CMakeCache.txt").read_text()
     flags += [
         f"-Xcompiler=-idirafter{path}"

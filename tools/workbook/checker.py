@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from workbook import machine
-from workbook.build import Builder, Job, Subject, nvcc_path
+from workbook.build import Builder, Job, Subject, exclusive_builder, nvcc_path
 from workbook.compiler_output import compile_verdict, instruction_verdict, local_memory_verdict
 from workbook.course import Exercise
 from workbook.display import progress_bar
@@ -26,6 +26,16 @@ def stages_for(exercise: Exercise, gpu: machine.Gpu | None) -> list[str]:
         return ["gpu"] if gpu else ["link"] * bool(nvcc_path())
     on_gpu = gpu is not None and machine.can_run(exercise.needs, gpu)
     return ["sim"] * (not exercise.needs) + ["nvcc"] * bool(nvcc_path()) + ["gpu"] * on_gpu
+
+
+def why_unavailable(exercise: Exercise, gpu: machine.Gpu | None) -> str:
+    """The GPU or the library that the exercise lacks here, if any."""
+    if not machine.can_run(exercise.needs, gpu):
+        return machine.NEEDS[exercise.needs]
+    if not exercise.needs:
+        return ""
+    with exclusive_builder() as builder:
+        return builder.why_disabled(exercise)
 
 
 def job_for(subject: Subject, stage: str) -> Job:

@@ -47,8 +47,12 @@ class Exercise:
         return ROOT / "solutions" / f"{self.id}.cu"
 
     @property
+    def benchmark(self) -> Path:
+        return ROOT / self.chapter / "bench" / f"{self.name}.cu"
+
+    @property
     def has_benchmark(self) -> bool:
-        return (ROOT / self.chapter / "bench" / f"{self.name}.cu").exists()
+        return self.benchmark.exists()
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -51,5 +51,5 @@ def test_sources(exercise: Exercise) -> list[Path]:
 
 def bench_sources(exercise: Exercise) -> set[Path]:
     """Each rivals.hpp stands for the rivals.cu that is linked with it."""
-    found = closure([ROOT / exercise.chapter / "bench" / f"{exercise.name}.cu"])
+    found = closure([exercise.benchmark])
     return found | closure(path.with_suffix(".cu") for path in found if path.name == "rivals.hpp")

@@ -11,6 +11,7 @@ from rich.table import Table
 
 from workbook import capstone, contests, machine, results
 from workbook.build import Builder, Subject, exclusive_builder
+from workbook.checker import why_unavailable
 from workbook.commands.check import check_exercises
 from workbook.course import Exercise, load_course, select
 from workbook.display import console, progress_bar
@@ -31,11 +32,7 @@ def right_answers(exercises: list[Exercise], gpu: machine.Gpu) -> set[Exercise]:
 
 def left_out(exercises: list[Exercise], gpu: machine.Gpu) -> list[Exercise]:
     """Those that need another GPU, or a library that is missing."""
-    with exclusive_builder() as builder:
-        reasons = {
-            e: builder.why_disabled(e) if machine.can_run(e.needs, gpu) else machine.NEEDS[e.needs]
-            for e in exercises
-        }
+    reasons = {e: why_unavailable(e, gpu) for e in exercises}
     for exercise in (e for e in exercises if reasons[e]):
         print(f"{exercise.id}: not timed. {reasons[exercise]}", file=sys.stderr)
     return [e for e in exercises if reasons[e]]
@@ -76,7 +73,7 @@ def measure(builder: Builder, subjects: list[Subject]) -> tuple[Any, dict[str, A
 def add_torch_contests(exercises: list[Exercise], measured: dict[str, Any]) -> None:
     """An exercise may also race its solution against PyTorch, where that is installed."""
     for exercise in (e for e in exercises if e.id in measured):
-        script = exercise.file.parent / "bench" / f"{exercise.name}.py"
+        script = exercise.benchmark.with_suffix(".py")
         if not script.exists():
             continue
         try:

@@ -34,20 +34,17 @@ def choose_sandbox(options: Namespace, rubric: Rubric) -> Sandbox:
 
 
 def check_out_folder(submissions: Path, out: Path) -> None:
-    if submissions.resolve().is_relative_to(
-        out.resolve() / "feedback"
-    ) or submissions.resolve() in (out.resolve(), *out.resolve().parents[1:]):
+    source, target = submissions.resolve(), out.resolve()
+    is_ours = (out / "records").is_dir()
+    if source.is_relative_to(target / "feedback") or source in (target, *target.parents[1:]):
         raise UserError(
             f"--out {out} would mix the grades with the submissions. Name another folder."
         )
-    if (out / "grades.csv").exists() and not (out / "records").is_dir():
+    if (out / "grades.csv").exists() and not is_ours:
         raise UserError(
             f"{out / 'grades.csv'} was not written by this command. Name another --out."
         )
-    is_student = (
-        out.resolve().parent == submissions.resolve() and out.exists() and any(out.iterdir())
-    )
-    if is_student and not (out / "records").is_dir():
+    if target.parent == source and out.exists() and any(out.iterdir()) and not is_ours:
         raise UserError(f"--out {out} is a student's folder. Name another.")
 
 

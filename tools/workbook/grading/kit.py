@@ -6,7 +6,6 @@ A kit holds headers, the simulator, and the tests as objects. It holds no soluti
 import hashlib
 import json
 import os
-import shlex
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from pathlib import Path
 
 from workbook import includes, machine, variants
 from workbook.build import Subject, digest, preset_for
+from workbook.build_commands import compile_command, link_command
 from workbook.course import Exercise, load_course
 from workbook.grading.rubric import Rubric
 from workbook.project import BUILD, ROOT, UserError, shown
@@ -95,33 +95,11 @@ def copy_headers(exercise: Exercise, kit: Path) -> None:
             shutil.copy(header, copy)
 
 
-def commands_for(subject: Subject, kind: str) -> list[list[str]]:
-    """What CMake does to make the program. The last command links it."""
-    target = f"{subject.name}.{kind}"
-    lines = subprocess.check_output(
-        ["ninja", "-t", "commands", target], cwd=BUILD / preset_for(kind), text=True
-    )
-    return [
-        [word for word in shlex.split(line) if word not in (":", "&&")]
-        for line in lines.splitlines()
-    ]
-
-
-def without_options(words: list[str], *options: str) -> list[str]:
-    """Leaves out each option, and the word after it."""
-    return [
-        w for before, w in zip(["", *words], words, strict=False) if not {before, w} & set(options)
-    ]
-
-
 def compile_private_test(task: Task, source: Path, kind: str, output: Path) -> None:
     """With the flags of the exercise's own tests."""
     exercise = task.exercise
     public = includes.test_sources(exercise)[0]
-    words = next(
-        c for c in commands_for(Subject(exercise, "solution"), kind) if c[-1] == str(public)
-    )
-    flags = [word for word in without_options(words, "-o", "-c", "-MF", "-MT") if word != "-MD"]
+    flags = compile_command(Subject(exercise, "solution"), kind, public)
     command = [*flags, f"-I{public.parent}", "-c", str(source), "-o", str(output)]
     done = subprocess.run(command, cwd=BUILD / preset_for(kind), capture_output=True, text=True)
     if done.returncode != 0:
@@ -132,7 +110,7 @@ def copy_link_inputs(task: Task, kind: str, kit: Path) -> list[str]:
     """Returns the link command, with KIT and OBJECT standing for those paths."""
     subject = Subject(task.exercise, "solution")
     command = []
-    for word in without_options(commands_for(subject, kind)[-1], "-o"):
+    for word in link_command(subject, kind):
         built = BUILD / preset_for(kind) / word
         if f"/{subject.name}." in word and word.endswith(".o"):
             command.append(OBJECT)
@@ -141,7 +119,7 @@ def copy_link_inputs(task: Task, kind: str, kit: Path) -> list[str]:
             (kit / name).parent.mkdir(exist_ok=True)
             shutil.copy(built, kit / name)
             command.append(f"{KIT}/{name}")
-        elif "$ORIGIN" not in word and "--dependency-file" not in word:
+        elif "$ORIGIN" not in word:
             command.append(word)
     if task.private_test and kind != "bench":
         compile_private_test(task, task.private_test, kind, kit / kind / "private.o")

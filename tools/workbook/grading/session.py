@@ -4,9 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from workbook import machine
-from workbook.build import exclusive_builder
-from workbook.checker import in_parallel
-from workbook.course import Exercise
+from workbook.checker import in_parallel, why_unavailable
 from workbook.grading.kit import Task, task_for
 from workbook.grading.preparation import prepare
 from workbook.grading.records import Outcome, Records
@@ -25,21 +23,12 @@ NOT_REACHED = Verdict(
 Work = list[tuple[Task, bytes]]
 
 
-def why_not_graded(exercise: Exercise, gpu: machine.Gpu | None) -> str:
-    if not machine.can_run(exercise.needs, gpu):
-        return machine.NEEDS[exercise.needs]
-    if not exercise.needs:
-        return ""
-    with exclusive_builder() as builder:
-        return builder.why_disabled(exercise)
-
-
 class Session:
     def __init__(self, rubric: Rubric, gpu: machine.Gpu | None, out: Path) -> None:
         self.rubric = rubric
         self.records = Records(out)
         self.exercises = rubric.exercises()
-        self.left_out = {e: why for e in self.exercises if (why := why_not_graded(e, gpu))}
+        self.left_out = {e: why for e in self.exercises if (why := why_unavailable(e, gpu))}
         self.tasks = {e: task_for(e, rubric, gpu) for e in self.exercises if e not in self.left_out}
 
     def work_for(self, students: list[Student]) -> Work:

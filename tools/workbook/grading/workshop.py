@@ -4,7 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
-from workbook.build import COMPILE_BYTES, nvcc_path
+from workbook.build import nvcc_path
 from workbook.compiler_output import compile_verdict, instruction_verdict, local_memory_verdict
 from workbook.course import Limits
 from workbook.grading.audit import Symbols, audit_includes, parse_symbols
@@ -13,7 +13,7 @@ from workbook.grading.sandbox import Sandbox, share
 from workbook.project import UserError
 from workbook.verdict import Verdict
 
-COMPILE_LIMITS = Limits(60, COMPILE_BYTES >> 21)
+COMPILE_LIMITS = Limits(seconds=60, memory_mib=2048)
 LEAST_FREE_BYTES = 128 << 20
 ONLY_ONE_FILE = (
     "Only the exercise's own file is taken from a submission. It may include the course's headers, "

@@ -64,7 +64,7 @@ def is_solution(path: Path) -> bool:
 def benchmark_without_solution(exercise: Exercise) -> Files:
     """It then times the student's code beside the naive version and the library. One that needs
     more of the solutions than the exercise's own function is left out."""
-    bench = ROOT / exercise.chapter / "bench" / f"{exercise.name}.cu"
+    bench = exercise.benchmark
     sources = includes.bench_sources(exercise) - includes.closure([exercise.solution])
     if not exercise.has_benchmark or any(map(is_solution, sources)):
         return {}
@@ -100,9 +100,9 @@ def handout_files(exercises: list[Exercise], given: Collection[str]) -> Files:
     files |= read_all(path for path in files_in(ROOT / "docs/results") if path.suffix != ".json")
     sources = [path for exercise in exercises for path in includes.test_sources(exercise)]
     sources += [path for path in includes.chapter_headers() if path.parent.name in chapters]
-    for exercise in exercises:
+    starters = {exercise: handout_starter(exercise, given) for exercise in exercises}
+    for exercise, starter in starters.items():
         files |= benchmark_without_solution(exercise)
-        starter = handout_starter(exercise, given)
         sources += includes.included_by(exercise.file, starter)
 
     for path in includes.closure(sources, handout=True):
@@ -113,8 +113,7 @@ def handout_files(exercises: list[Exercise], given: Collection[str]) -> Files:
         files[path.relative_to(ROOT)] = (
             (not is_given and includes.stand_in(path)) or path
         ).read_bytes()
-    for exercise in exercises:
-        starter = handout_starter(exercise, given)
+    for exercise, starter in starters.items():
         files[Path(f"{exercise.id}.cu")] = starter.encode()
         files[(STARTERS / f"{exercise.id}.txt").relative_to(ROOT)] = starter.encode()
     for chapter in chapters:
