@@ -2,6 +2,7 @@
 
 import statistics
 import time
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -59,6 +60,7 @@ def clock_ms(volumes: Tensor) -> float:
 
 def busy_ms(run: Callable[[], Tensor]) -> float | None:
     """How long kernels ran. NVML's utilization means the same, but samples far too rarely."""
+    warnings.filterwarnings("ignore", ".*Profiler clears events")  # There is only one cycle.
     with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
         run()
         torch.cuda.synchronize()

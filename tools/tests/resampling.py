@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from workbook.build import LibraryMissing
-from workbook.capstone import RESAMPLER, built_program
+from workbook.capstone import RESAMPLER, best_preset, built_program
 
 nibabel = pytest.importorskip("nibabel")
 np = pytest.importorskip("numpy")
@@ -16,7 +16,7 @@ VOLUMES = RESAMPLER / "tests/volumes"
 CLEAN = VOLUMES / "forms/clean.nii"
 EXPECTED = json.loads((VOLUMES / "expected.json").read_text())
 try:
-    PROGRAM = built_program("sim")
+    PROGRAM = built_program(best_preset())
 except LibraryMissing as error:
     pytest.skip(str(error), allow_module_level=True)
 

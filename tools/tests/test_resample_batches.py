@@ -110,7 +110,8 @@ def test_refuses_gzip_that_is_damaged_or_claims_too_much(tmp_path):
     ],
 )
 def test_refuses_what_cannot_work(source, words, says, tmp_path):
-    done = run(source, "-o", tmp_path / "out.nii", *words.split(), cwd=CLEAN.parent)
+    no_gpu = {"CUDA_VISIBLE_DEVICES": ""}
+    done = run(source, "-o", tmp_path / "out.nii", *words.split(), cwd=CLEAN.parent, env=no_gpu)
     assert done.returncode in (1, 2)
     assert says in done.stderr
     assert names_in(tmp_path) == []
@@ -185,7 +186,7 @@ def test_a_kill_leaves_no_output(tmp_path):
 
 def test_a_volume_larger_than_the_budget_stays_within_it(tmp_path):
     source = save(tmp_path / "in.nii", noise(256, 256, 1).repeat(400, axis=2))  # 100 MiB
-    words = ["--size", "300,300,300", "--memory", "16M", "--threads", "1"]
+    words = ["--size", "300,300,300", "--memory", "16M", "--threads", "1", "--device", "cpu"]
     done = run(
         source,
         "-o",

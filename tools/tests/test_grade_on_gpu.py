@@ -1,0 +1,90 @@
+"""Grading speed, and exercises that need a GPU."""
+
+import json
+
+import pytest
+
+from classroom import grade, hand_in, rows_of
+from workbook import machine
+from workbook.course import load_course, select_one
+from workbook.variants import solution_text
+
+pytestmark = pytest.mark.skipif(machine.choose_gpu("auto") is None, reason="it needs a GPU")
+
+GRAPHS = select_one(load_course(), "09_graphs")
+RIGHT = solution_text(GRAPHS)
+LAUNCH = "CUDA_CHECK(cudaGraphLaunch(graph, stream));"
+GEMM = select_one(load_course(), "row_major")
+RUBRIC = f"""
+seed = 7
+chapters = ["{GRAPHS.id}", "{GEMM.id}"]
+correctness = 0.25
+efficiency = 0.25
+speed = 0.5
+speed_zero_at = 0
+speed_full_at = 100
+points = {{ "{GRAPHS.id}" = 1000, "{GEMM.id}" = 10 }}
+"""
+
+
+def when_timed(code):
+    """The simulator sees the solution, and nvcc sees `code` in place of its launch."""
+    assert LAUNCH in RIGHT
+    return RIGHT.replace(LAUNCH, f"{{\n#ifdef __NVCC__\n{code}\n#else\n{LAUNCH}\n#endif\n}}")
+
+
+SIDE_STREAM = """
+static cudaStream_t side = nullptr;
+if (side == nullptr) cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking);
+cudaGraphLaunch(graph, side);
+"""
+TIMED = {
+    "right": RIGHT,
+    "dawdles": when_timed(f"for (int i = 0; i < 2000; ++i) cudaDeviceSynchronize(); {LAUNCH}"),
+    "on another stream": when_timed(SIDE_STREAM),
+}
+NOT_TIMED = {
+    "idle": when_timed(""),
+    "works only once": when_timed(f"static int calls = 0; if (calls++ == 0) {LAUNCH}"),
+}
+GEMMS = {
+    "right": solution_text(GEMM),
+    "idle": solution_text(GEMM).replace("&g.alpha", "&g.beta"),
+}
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("term")
+    (folder / "rubric.toml").write_text(RUBRIC)
+    for student, source in (TIMED | NOT_TIMED).items():
+        hand_in(folder / "class", student, source, f"{GRAPHS.id}.cu")
+    for student, source in GEMMS.items():
+        hand_in(folder / "class", student, source, f"{GEMM.id}.cu")
+    done = grade(folder, "--device", "gpu", "--allow-no-sandbox")
+    assert done.returncode == 0, done.stderr
+    return folder
+
+
+def entries_of(folder, student):
+    return json.loads((folder / "out/feedback" / student / "grade.json").read_text())["exercises"]
+
+
+@pytest.mark.parametrize("student", TIMED)
+def test_a_right_answer_earns_by_its_speed(graded, student):
+    entry = entries_of(graded, student)[0]
+    assert entry["speed"] > 0
+    assert entry["score"] == pytest.approx(500 + 5 * entry["speed"], abs=0.01)
+
+
+@pytest.mark.parametrize("student", NOT_TIMED)
+def test_an_answer_that_is_wrong_when_timed_earns_nothing_for_speed(graded, student):
+    entry = entries_of(graded, student)[0]
+    assert (entry["speed"], entry["score"]) == (0, 500)
+
+
+def test_an_exercise_that_needs_the_gpu_counts(graded):
+    rows = rows_of(graded)
+    assert [float(rows[student][GEMM.id]) for student in GEMMS] == [10, 0]
+    assert entries_of(graded, "idle")[1]["reason"] == "wrong-result"
+    assert float(rows["right"]["max_score"]) == 1010
