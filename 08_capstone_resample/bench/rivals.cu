@@ -1,5 +1,10 @@
 #include "rivals.hpp"
 
+#include <cuda_pipeline.h>
+
+#include <algorithm>
+#include <type_traits>
+
 #include "tests/exact.hpp"
 #include "tests/kernels.hpp"
 #include "workbook/device_errors.cuh"

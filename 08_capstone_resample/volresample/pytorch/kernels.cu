@@ -30,8 +30,7 @@ void launch_call(const Call& call) {
   } else if (call.clamps) {
     tuned::launch_columns(call.batch<T>(), call.scaling(), stream);
   } else {
-    affine::launch_bricks(call.batch<T>(), call.map, call.inside(), static_cast<T>(call.fill),
-                          affine::Trilinear{}, stream);
+    affine::launch_trilinear(call.batch<T>(), call.map, call.inside(), static_cast<T>(call.fill), stream);
   }
 }
 

@@ -90,7 +90,11 @@ class GpuEngine : public Engine {
 
   template <typename T, typename Sampler>
   void sample(Batch<T> batch, Affine map, Bounds inside, T fill, Sampler sampler) const {
-    affine::launch_bricks(batch, map, inside, fill, sampler, stream_);
+    if constexpr (std::is_same_v<Sampler, Linear>) {
+      affine::launch_trilinear(batch, map, inside, fill, stream_);
+    } else {
+      affine::launch_bricks(batch, map, inside, fill, sampler, stream_);
+    }
   }
 
  private:

@@ -3,7 +3,11 @@
 #pragma once
 
 // What the solutions include comes first, so that it stays outside the namespaces.
+#include <cuda_pipeline.h>
+
+#include <algorithm>
 #include <functional>
+#include <type_traits>
 #include <vector>
 
 #include "space.hpp"
