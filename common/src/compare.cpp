@@ -9,9 +9,15 @@
 namespace wb {
 namespace {
 
+Place in_rows_of(size_t cols) {
+  return [cols](size_t i) {
+    return cols == 0 ? text("[", i, "]") : text("[", i / cols, "][", i % cols, "]");
+  };
+}
+
 template <typename T, typename ExpectedAt>
 Mismatch find_mismatch(std::string_view name, const std::vector<T>& got, size_t count,
-                       ExpectedAt expected_at, size_t cols) {
+                       ExpectedAt expected_at, const Place& place) {
   if (got.size() != count)
     return text(name, " has ", got.size(), " elements; expected ", count, ".");
   size_t wrong = 0;
@@ -28,9 +34,8 @@ Mismatch find_mismatch(std::string_view name, const std::vector<T>& got, size_t 
   const auto value = static_cast<double>(got[first]);
   const auto digits = std::setprecision(std::is_integral_v<T> ? 10 : 8);
   return text(
-      name, cols == 0 ? text("[", first, "]") : text("[", first / cols, "][", first % cols, "]"),
-      " is ", std::isnan(value) ? "NaN" : text(digits, value), "; expected ", digits,
-      expected.value,
+      name, place(first), " is ", std::isnan(value) ? "NaN" : text(digits, value), "; expected ",
+      digits, expected.value,
       expected.tolerance > 0 ? text(" (within ", std::setprecision(2), expected.tolerance, ")")
                              : "",
       ". Wrong elements: ", wrong, " of ", count, ".",
@@ -46,22 +51,27 @@ double rounding_error(size_t roundings, double magnitude) {
 }
 
 Mismatch compare(std::string_view name, const std::vector<float>& got, const Reference& expected,
-                 size_t cols) {
+                 const Place& place) {
   return find_mismatch(
-      name, got, expected.size(), [&](size_t i) { return expected[i]; }, cols);
+      name, got, expected.size(), [&](size_t i) { return expected[i]; }, place);
+}
+
+Mismatch compare(std::string_view name, const std::vector<float>& got, const Reference& expected,
+                 size_t cols) {
+  return compare(name, got, expected, in_rows_of(cols));
 }
 
 Mismatch compare(std::string_view name, const std::vector<uint8_t>& got, const Reference& expected,
                  size_t cols) {
   return find_mismatch(
-      name, got, expected.size(), [&](size_t i) { return expected[i]; }, cols);
+      name, got, expected.size(), [&](size_t i) { return expected[i]; }, in_rows_of(cols));
 }
 
 template <typename T>
 Mismatch compare(std::string_view name, const std::vector<T>& got, const std::vector<T>& expected,
                  size_t cols) {
   const auto exactly = [&](size_t i) { return Expected{static_cast<double>(expected[i]), 0}; };
-  return find_mismatch(name, got, expected.size(), exactly, cols);
+  return find_mismatch(name, got, expected.size(), exactly, in_rows_of(cols));
 }
 
 template Mismatch compare(std::string_view, const std::vector<float>&, const std::vector<float>&,

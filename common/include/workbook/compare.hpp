@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,6 +30,11 @@ Mismatch compare(std::string_view name, const std::vector<float>& got, const Ref
                  size_t cols = 0);
 Mismatch compare(std::string_view name, const std::vector<uint8_t>& got, const Reference& expected,
                  size_t cols = 0);
+
+/// Says where element `i` is, in the words that follow the array's name.
+using Place = std::function<std::string(size_t i)>;
+Mismatch compare(std::string_view name, const std::vector<float>& got, const Reference& expected,
+                 const Place& place);
 
 /// For results that involve no arithmetic. Defined for float, int and uint8_t.
 template <typename T>
