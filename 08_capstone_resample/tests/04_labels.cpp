@@ -25,9 +25,10 @@ std::map<int, double> votes_for(Shape shape, const std::vector<int>& in, size_t 
 }
 
 void expect_winners(Shape shape, const std::vector<int>& in, const std::vector<int>& out) {
+  const wb::Place place = voxels_of(shape.to);
   for (size_t n = 0; n < out.size(); ++n) {
     if (votes_for(shape, in, n).contains(out[n])) continue;
-    wb::reject({"invented-label", wb::text("out[", n, "] is ", out[n],
+    wb::reject({"invented-label", wb::text("out", place(n), " is ", out[n],
                                            ", which none of the eight voxels around it holds.")});
   }
   for (size_t n = 0; n < out.size(); ++n) {
@@ -35,7 +36,7 @@ void expect_winners(Shape shape, const std::vector<int>& in, const std::vector<i
     const auto winner = std::ranges::max_element(votes, {}, [](auto& vote) { return vote.second; });
     if (votes.at(out[n]) >= winner->second - kClosestVote) continue;
     wb::reject({"wrong-result",
-                wb::text("out[", n, "] is ", out[n], ", with a weight of ", votes.at(out[n]),
+                wb::text("out", place(n), " is ", out[n], ", with a weight of ", votes.at(out[n]),
                          "; expected ", winner->first, ", with ", winner->second, ".")});
   }
 }

@@ -12,7 +12,7 @@ void check_mapping(Shape shape, const Affine& map, const std::string& name) {
   for (size_t n = 0; n < expected.size(); ++n) {
     if (!bounds_of(shape.from).contains(point_of(shape.to, map, n))) expected[n] = {kFill, 0};
   }
-  wb::expect(wb::compare("out", volumes.out.download(), expected, shape.to.x));
+  wb::expect(wb::compare("out", volumes.out.download(), expected, voxels_of(shape.to)));
   wb::expect_unchanged("in", volumes.in);
 }
 

@@ -14,7 +14,7 @@ struct Ragged {
   }
 
   void expect_resampled() const {
-    for (const Volumes& one : volumes) one.expect_resampled();
+    for (size_t i = 0; i < volumes.size(); ++i) volumes[i].expect_resampled(kBlendTolerance, i);
   }
 
   std::deque<Volumes> volumes;
@@ -44,17 +44,30 @@ TEST_F(Correctness, AnyMixOfShapes) {
 #ifdef WORKBOOK_ON_SIMULATOR
 TEST_F(Efficiency, OneLaunchWithFewIdleThreads) {
   const Ragged ragged(skewed_shapes());
-  const wb::Profile profile("199 small items and a large one",
-                            [&] { resample_ragged(ragged.items, nullptr); });
-  profile.require_launches(1, "Put the items in a table, and let each block look its own up.");
-  profile.require_parallel(2048);
-  const cusim::Launch& launch = profile.busiest_launch();
+  const wb::Stream stream;
+  const wb::Ordering order("199 small items and a large one",
+                           [&] { resample_ragged(ragged.items, stream.get()); });
+  require_launches_in_stream(order);
+  order.require_launches(1, "Put the items in a table, and let each block look its own up.");
+  order.require_parallel(2048);
+  const cusim::Launch& launch = order.busiest_launch();
   const uint64_t threads = wb::volume(launch.grid) * wb::volume(launch.block);
   if (threads <= 5 * ragged.outputs) return;
   wb::reject_at(
       launch.where, "launch-shape",
       wb::text(threads, " threads make ", ragged.outputs, " outputs; the limit is 5 for each.\n",
                "Give each item the blocks that it needs, not those of the largest."));
+}
+
+TEST_F(Efficiency, ALargeItemHasSeveralBlocks) {
+  const Ragged ragged({{1, {8, 6, 5}, {64, 32, 32}}});
+  const wb::Profile profile("one large item", [&] { resample_ragged(ragged.items, nullptr); });
+  const cusim::Launch& launch = profile.busiest_launch();
+  if (wb::volume(launch.grid) > 1) return;
+  wb::reject_at(launch.where, "serial",
+                wb::text("One block makes all ", ragged.outputs,
+                         " outputs of this item, so most of a GPU would stand idle.\n",
+                         "Give a larger item more blocks."));
 }
 #endif
 

@@ -27,6 +27,12 @@ const Story kStories[] = {
     {"the kernel is too coarse", {60, 7, 12, 1}, {0, 1e-6, 1e-6, 8e-3}, Method::batched, false},
     {"the compiler gives NaN", {60, 8, 4, 1}, {0, 1e-6, NAN, 1e-6}, Method::kernel, true}};
 
+std::string describe(Method method, bool meets_share) {
+  const auto index = static_cast<size_t>(method);
+  return wb::text(index < kNames.size() ? kNames[index] : "no method", ", which ",
+                  meets_share ? "meets" : "misses", " the share");
+}
+
 TEST_F(Correctness, TheLeastToMaintainThatIsEnough) {
   wb::allow_no_kernel();
   for (const Story& story : kStories) {
@@ -43,8 +49,9 @@ TEST_F(Correctness, TheLeastToMaintainThatIsEnough) {
 
     const auto choice = static_cast<size_t>(story.choice);
     if (got.method != story.choice || got.meets_share != story.meets_share) {
-      wb::reject({"wrong-result", wb::text("Expected ", kNames[choice], ", which ",
-                                           story.meets_share ? "meets" : "misses", " the share.")});
+      wb::reject({"wrong-result",
+                  wb::text("The decision is ", describe(got.method, got.meets_share), "; expected ",
+                           describe(story.choice, story.meets_share), ".")});
     }
     const double speedup = (story.ms[0] + 40) / (story.ms[choice] + 40);
     wb::expect(wb::compare("step_speedup", std::vector{static_cast<float>(got.step_speedup)},

@@ -23,6 +23,14 @@ inline std::string describe(Shape shape) {
   return wb::text(shape.count, " volume(s) of ", describe(shape.from), " to ", describe(shape.to));
 }
 
+/// Names the voxels of volumes of one size. The first of them has the number `first_volume`.
+inline wb::Place voxels_of(Extent size, size_t first_volume = 0) {
+  return [=](size_t n) {
+    return wb::text(" at volume ", first_volume + n / size.voxels(), ", z ",
+                    n / size.slice() % size.z, ", y ", n / size.x % size.y, ", x ", n % size.x);
+  };
+}
+
 inline wb::Reference expected_values(Shape shape, const std::vector<float>& in, const Affine& map,
                                      double tolerance = kBlendTolerance) {
   const Batch<float> batch{shape.count, in.data(), shape.from, nullptr, shape.to};
@@ -40,10 +48,10 @@ struct Volumes {
 
   Batch<float> batch() const { return {shape.count, in.data(), shape.from, out.data(), shape.to}; }
 
-  void expect_resampled(double tolerance = kBlendTolerance) const {
+  void expect_resampled(double tolerance = kBlendTolerance, size_t first_volume = 0) const {
     wb::expect(wb::compare("out", out.download(),
                            expected_values(shape, in.host(), as_affine(map), tolerance),
-                           shape.to.x));
+                           voxels_of(shape.to, first_volume)));
     wb::expect_unchanged("in", in);
   }
 };
@@ -64,15 +72,19 @@ inline void check_shapes(const Resampler& resample) {
 }
 
 #ifdef WORKBOOK_ON_SIMULATOR
+inline void require_launches_in_stream(const wb::Ordering& order) {
+  for (const cusim::Operation& kernel : order.operations("kernel")) {
+    if (kernel.stream != "default stream") continue;
+    wb::reject_at(kernel.where, "wrong-stream", "This launch is not in `stream`.");
+  }
+}
+
 /// Makes the call, and rejects it unless it only enqueues work, all in the stream that it is given.
 inline wb::Ordering observe_in_stream(const std::string& situation,
                                       const std::function<void(cudaStream_t)>& call) {
   const wb::Stream stream;
   wb::Ordering order(situation, [&] { call(stream.get()); });
-  for (const cusim::Operation& kernel : order.operations("kernel")) {
-    if (kernel.stream != "default stream") continue;
-    wb::reject_at(kernel.where, "wrong-stream", "This launch is not in `stream`.");
-  }
+  require_launches_in_stream(order);
   order.require_no_wait();
   return order;
 }
@@ -89,9 +101,9 @@ inline wb::Ordering observe(const Resampler& resample, Shape shape) {
 inline void require_launch_for_each_slice(const wb::Profile& profile, Shape shape) {
   const size_t launches = profile.report().launches.size();
   if (launches == size_t{1} * shape.count * shape.to.z) return;
-  wb::reject({"launches", wb::text("There are ", launches,
-                                   " launch(es). This step is the baseline: "
-                                   "it makes one for each of the ",
-                                   shape.count * shape.to.z, " slices.")});
+  wb::reject(
+      {"launches",
+       wb::text("There are ", launches, " launch(es). This step keeps one for each of the ",
+                shape.count * shape.to.z, " slices.\nMerging them is left for 03_one_launch.")});
 }
 #endif
