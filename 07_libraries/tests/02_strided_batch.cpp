@@ -1,5 +1,5 @@
+#include "launches.hpp"
 #include "scores.hpp"
-#include "stream_check.hpp"
 #include "workbook/cublas.hpp"
 
 namespace {
@@ -24,6 +24,24 @@ TEST_F(Correctness, EachHeadHasItsOwnProduct) {
     wb::expect_unchanged("q", q);
     wb::expect_unchanged("k", k);
   }
+}
+
+TEST_F(Correctness, NoLaunchForEachHead) {
+  const wb::Cublas cublas;
+  const Heads heads{64, 16, 16, 16};
+  const wb::Input q(wb::random_floats(heads.count * heads.queries * heads.width));
+  const wb::Input k(wb::random_floats(heads.count * heads.keys * heads.width));
+  const wb::Output<float> scores(heads.count * heads.queries * heads.keys);
+  int launches = 0;
+  visit_launches(
+      wb::text(heads.count, " heads"),
+      [&](cudaStream_t stream) {
+        attention_scores(cublas.get(), heads, q.data(), k.data(), scores.data(), stream);
+      },
+      [&](cudaGraphNode_t /*kernel*/) { ++launches; });
+  if (launches < heads.count) return;
+  wb::reject({"launches", wb::text("There are ", launches, " launches for ", heads.count,
+                                   " heads. One batched call does them all.")});
 }
 
 }  // namespace

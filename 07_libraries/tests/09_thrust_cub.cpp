@@ -22,9 +22,10 @@ TEST_F(Correctness, SumOfSquares) {
 
 TEST_F(Correctness, KeepPositive) {
   for (const int n : kLengths) {
-    const wb::Input in(wb::random_floats(n));
+    std::vector<float> expected = wb::random_floats(n);
+    for (int i = 5; i < n; i += 100) expected[i] = 0;
+    const wb::Input in(expected);
     const wb::Output<float> out(n);
-    std::vector<float> expected = in.host();
     std::erase_if(expected, [](float value) { return value <= 0; });
     int count = 0;
     check_in_stream(

@@ -1,7 +1,7 @@
 #include <numbers>
 #include <set>
 
-#include "stream_check.hpp"
+#include "launches.hpp"
 
 namespace {
 
@@ -35,6 +35,25 @@ TEST_F(Correctness, TheSeedDecides) {
           .size() == 1) {
     wb::reject({"wrong-result", "Four different seeds give the same count."});
   }
+}
+
+TEST_F(Correctness, MoreThanOneThreadDraws) {
+  const wb::Output<unsigned long long> hits(1);
+  int launches = 0;
+  int serial = 0;
+  visit_launches(
+      "seed = 7, samples = 3000000",
+      [&](cudaStream_t stream) { count_hits(7, 3000000, hits.data(), stream); },
+      [&](cudaGraphNode_t kernel) {
+        const auto is_one = [](dim3 size) { return size.x == 1 && size.y == 1 && size.z == 1; };
+        cudaKernelNodeParams launch{};
+        ++launches;
+        // The runtime may not know a library's kernel.
+        if (cudaGraphKernelNodeGetParams(kernel, &launch) != cudaSuccess) return;
+        if (is_one(launch.gridDim) && is_one(launch.blockDim)) ++serial;
+      });
+  if (launches == 0 || serial < launches) return;
+  wb::reject({"serial", "One thread draws all points. Give each of many threads a subsequence."});
 }
 
 }  // namespace
