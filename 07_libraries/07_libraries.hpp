@@ -55,12 +55,15 @@ void dense_layer(cublasLtHandle_t cublas, Gemm<float> g, const float* bias, Work
                  cudaStream_t stream);
 
 /// 05_logistic: `gradient = transpose(X) * (sigmoid(X * weights) - labels) / rows`, where X has a
-/// row for each sample. `scratch` has room for a float for each sample.
+/// row for each sample, and `sigmoid(z) = 1 / (1 + exp(-z))`. `scratch` has room for a float for
+/// each sample.
 void logistic_gradient(cublasHandle_t cublas, Matrix<const float> x, const float* labels,
                        const float* weights, float* gradient, float* scratch, cudaStream_t stream);
 
 struct ConvolutionOptions {
-  int groups = 1;  ///< Each group of filters sees only its own share of the channels.
+  /// Each group of filters sees only its own share of the channels, so a filter has weights for
+  /// `channels / groups` of them.
+  int groups = 1;
   bool allow_tf32 = false;
 };
 
