@@ -11,10 +11,18 @@ from volresample_torch import warp
 ANGLE = math.radians(15)
 
 
-def race(case: Case, device: str) -> None:
-    # PyTorch's coordinates run from -1 to 1 between the outer corners, in the order x, y, z.
+def turn(first: int, second: int) -> torch.Tensor:
     cos, sin = math.cos(ANGLE), math.sin(ANGLE)
-    theta = torch.tensor([[cos, -sin, 0, 0], [sin, cos, 0, 0], [0, 0, 1, 0]], dtype=torch.float64)
+    matrix = torch.eye(4, dtype=torch.float64)
+    matrix[first, first] = matrix[second, second] = cos
+    matrix[first, second], matrix[second, first] = -sin, sin
+    return matrix
+
+
+def race(case: Case, device: str, tilted: bool = False) -> None:
+    """It turns about z, which is the target. Tilted about x too, it takes the general kernel."""
+    # PyTorch's coordinates run from -1 to 1 between the outer corners, in the order x, y, z.
+    theta = (turn(1, 2) @ turn(0, 1) if tilted else turn(0, 1))[:3]
     source, target = (
         torch.tensor(size, dtype=torch.float64) for size in (case.source, case.target)
     )
@@ -30,8 +38,8 @@ def race(case: Case, device: str) -> None:
     from_middle = (
         one_grid.abs() * source.flip(0).to(device) / 2 - (source.flip(0).to(device) - 1) / 2
     )
-    beyond = from_middle[..., :2].amax(-1)
-    rim = ((beyond > 0) & (beyond < 1)) | (from_middle[..., 2] > 0)
+    beyond = from_middle.amax(-1)
+    rim = (beyond > 0) & (beyond < 1)
     exact.masked_fill_(rim[:, None], math.nan)
     grid = grids.float().contiguous()
 
@@ -42,15 +50,11 @@ def race(case: Case, device: str) -> None:
         Contestant("solution", "solution", lambda: warp(volumes, matrix, case.target)),
     ]
     moved = 4 * (volumes.numel() + exact.numel())
-    hold(
-        f"{case.title()}, in PyTorch {torch.__version__}",
-        moved,
-        contestants,
-        exact,
-        "resample_affine",
-    )
+    title = f"{case.title()}{', tilted' * tilted}, in PyTorch {torch.__version__}"
+    hold(title, moved, contestants, exact, "" if tilted else "resample_affine")
 
 
 if __name__ == "__main__":
     for each in CASES:
         race(each, "cuda")
+        race(each, "cuda", tilted=True)

@@ -30,6 +30,16 @@ TEST_F(Correctness, AxesSwappedMirroredAndSheared) {
   check_mapping({2, {9, 8, 7}, {17, 11, 13}}, map, "with every axis mixed into every other");
 }
 
+TEST_F(Correctness, TurnedAndPastBothEndsOfZ) {
+  const Shape shape{1, {6, 5, 9}, {7, 4, 40}};
+  for (const int direction : {1, -1}) {
+    Affine map = turned(shape.from, shape.to, 40);
+    map.origin.z = (4 - 6 * direction) * kVoxel;
+    map.along_z.z = direction * kVoxel * 3 / 10;
+    check_mapping(shape, map, "turned, and reaching past both ends of z");
+  }
+}
+
 #ifdef WORKBOOK_ON_SIMULATOR
 TEST_F(Efficiency, OneLaunch) {
   const Volumes volumes{{2, {32, 24, 5}, {64, 32, 8}}};

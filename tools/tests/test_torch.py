@@ -110,9 +110,10 @@ def test_empty_batches_work_and_bad_arguments_are_named(ours, device):
             call()
 
 
-def test_the_affine_contest_compares_like_with_like(ours, device, capsys):
+@pytest.mark.parametrize("tilted", [False, True])
+def test_the_affine_contest_compares_like_with_like(ours, device, capsys, tilted):
     case = importlib.import_module("torch_contest").Case("tiny", 2, (6, 12, 12), (9, 20, 20))
-    importlib.import_module("05_affine").race(case, device)
+    importlib.import_module("05_affine").race(case, device, tilted)
     contestants = json.loads(capsys.readouterr().out)["contestants"]
     assert [entry["relative_error"] < 1e-5 for entry in contestants] == [True, True]
 
