@@ -77,6 +77,7 @@ struct Launch {
   /// Of asynchronous copies whose thread read shared memory between their start and its wait.
   uint64_t overlapped_copy_bytes = 0;
   uint64_t matrix_multiply_adds = 0;  ///< Those that WMMA did.
+  uint64_t working_threads = 0;       ///< Those with at least one access in `accesses`.
   std::vector<AccessCost> accesses;
   std::vector<BarrierCount> barriers;
 };

@@ -74,6 +74,10 @@ CUSIM_HOT const Site* record_access(Thread& thread, const Access& access) {
     fail_misaligned(site, access);
   const Space space = site.region->space;
   if (use == Use::read && space == Space::shared) ++thread.shared_loads;
+  if (!thread.has_worked) [[unlikely]] {
+    thread.has_worked = true;
+    ++grid->measurements.working_threads;
+  }
   const uint64_t key =
       thread.path.with(access.pc + (access.piece << 48) + (static_cast<uint64_t>(space) << 44) +
                        (uint64_t{writes(use)} << 47));

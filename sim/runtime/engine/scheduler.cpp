@@ -133,6 +133,7 @@ void start_block(Block& block, uint64_t id) {
   for (Thread& thread : block.threads) {
     thread.polling = {};
     thread.copies.clear();
+    thread.has_worked = false;
     thread.acquired = nullptr;
     thread.warp->live |= lane_bit(thread.lane);
   }

@@ -89,6 +89,7 @@ struct Thread {
   int accesses_left = 0;  ///< Until it lets the other lanes catch up.
   RequestLog::Number cursor = 0;
   uint64_t shared_loads = 0;
+  bool has_worked = false;  ///< Whether it has made an access that was counted.
   Path path;
   Polling polling;
   Meeting meeting;
@@ -175,6 +176,7 @@ struct Measurements {
   uint64_t managed_page_faults = 0;
   uint64_t overlapped_copy_bytes = 0;
   uint64_t matrix_multiply_adds = 0;
+  uint64_t working_threads = 0;
 };
 
 /// A read of memory that nothing had written. It may yet turn out to be a race with the writer.

@@ -100,6 +100,7 @@ Launch summarize(const LaunchRecord& record) {
           measurements.managed_page_faults,
           measurements.overlapped_copy_bytes,
           measurements.matrix_multiply_adds,
+          measurements.working_threads,
           accesses_by_line(measurements.tallies),
           barriers_by_line(measurements.barriers)};
 }

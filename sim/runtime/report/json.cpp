@@ -114,6 +114,7 @@ Json launch_json(const Launch& launch) {
   object.add("managed_page_faults", launch.managed_page_faults);
   object.add("overlapped_copy_bytes", launch.overlapped_copy_bytes);
   object.add("matrix_multiply_adds", launch.matrix_multiply_adds);
+  object.add("working_threads", launch.working_threads);
   for (const char* operation : {"load", "store", "atomic"}) {
     add_totals(object, launch, "global", operation, "sectors");
     add_totals(object, launch, "shared", operation, "wavefronts");
