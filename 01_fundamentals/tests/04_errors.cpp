@@ -3,6 +3,7 @@
 
 void count_threads(int* count);
 void fault(int* unused);
+void in_small_blocks(int* unused);
 
 namespace {
 
@@ -18,6 +19,8 @@ void check_good_launch(const std::string& situation, const std::function<void()>
   wb::run(situation, [&] {
     before();
     const Outcome outcome = launch_and_wait(count_threads, 3, 50, count.data());
+    // The answer need not clear the error that `before` caused.
+    if (cudaPeekAtLastError() == cudaErrorInvalidDevice) cudaGetLastError();
     expect_error("launch", outcome.launch, false);
     expect_error("execution", outcome.execution, false);
   });
@@ -28,18 +31,21 @@ TEST_F(Correctness, AGoodLaunchSucceeds) {
   check_good_launch("a kernel that works", [] {});
 }
 
+void check_refused_launch(const char* remark, void (*kernel)(int*), int blocks, int threads) {
+  wb::run(wb::text("blocks = ", blocks, ", threads = ", threads, remark), [&] {
+    const Outcome outcome = launch_and_wait(kernel, blocks, threads, nullptr);
+    const cudaError_t left = cudaGetLastError();
+    expect_error("launch", outcome.launch, true);
+    expect_error("execution", outcome.execution, false);
+    if (left != cudaSuccess)
+      wb::reject({"error-left", "The launch's error is still there for the next caller to find."});
+  });
+}
+
 TEST(BadLaunch, IsReportedAndCleared) {
-  for (const auto& shape : {std::pair{1, 2048}, {0, 32}}) {
-    wb::run(wb::text("blocks = ", shape.first, ", threads = ", shape.second), [&] {
-      const Outcome outcome = launch_and_wait(count_threads, shape.first, shape.second, nullptr);
-      const cudaError_t left = cudaGetLastError();
-      expect_error("launch", outcome.launch, true);
-      expect_error("execution", outcome.execution, false);
-      if (left != cudaSuccess)
-        wb::reject(
-            {"error-left", "The launch's error is still there for the next caller to find."});
-    });
-  }
+  check_refused_launch("", count_threads, 1, 2048);
+  check_refused_launch("", count_threads, 0, 32);
+  check_refused_launch(", for a kernel whose own limit is lower", in_small_blocks, 1, 128);
 }
 
 TEST(BadLaunch, IsNotConfusedWithAnEarlierError) {

@@ -1,6 +1,6 @@
 #include "01_fundamentals.hpp"
+#include "many_threads.hpp"
 #include "references.hpp"
-#include "workbook/profile.hpp"
 
 namespace {
 
@@ -39,9 +39,15 @@ TEST_F(Efficiency, UsesManyThreads) {
   constexpr int kSize = 16384;
   const wb::Input a(wb::random_floats(kSize));
   const wb::Output<float> sum(kSize);
-  wb::Profile("n = 16384", [&] {
-    add_on_device(a.data(), a.data(), sum.data(), kSize);
-  }).require_parallel(1024);
+  const wb::Profile profile("n = 16384",
+                            [&] { add_on_device(a.data(), a.data(), sum.data(), kSize); });
+  const cusim::Launch& launch = profile.busiest_launch();
+  if (wb::volume(launch.grid) > 1 && wb::volume(launch.block) == 1) {
+    wb::reject_at(launch.where, "launch-shape",
+                  "Each block has one thread, so 31 of its warp's 32 lanes stand idle.\n"
+                  "Launch blocks of kThreads threads, and guard the spare ones.");
+  }
+  require_many_threads(profile);
 }
 #endif
 

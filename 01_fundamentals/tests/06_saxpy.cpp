@@ -42,6 +42,11 @@ TEST_F(Efficiency, StridesWithTheGivenGrid) {
     wb::reject_at(launch.where, "launch-shape",
                   "Make one launch, with the blocks and threads that the caller gives.");
   }
+  if (const cusim::Launch& launch = profile.busiest_launch(); launch.working_threads <= 128) {
+    wb::reject_at(launch.where, "serial",
+                  wb::text("Only ", launch.working_threads, " of the 512 threads do any work. ",
+                           "Let the whole grid stride through the array."));
+  }
   profile.require_coalesced("load");
 }
 #endif

@@ -1,6 +1,6 @@
 #include "01_fundamentals.hpp"
+#include "many_threads.hpp"
 #include "references.hpp"
-#include "workbook/profile.hpp"
 
 namespace {
 
@@ -46,9 +46,9 @@ TEST_F(Correctness, TinyThinAndEmpty) {
 TEST_F(Efficiency, UsesManyThreads) {
   const wb::Input a(wb::random_floats(size_t{128} * 128));
   const wb::Output<float> sum(a.size());
-  wb::Profile("rows = cols = 128", [&] {
-    add_matrices(a.data(), a.data(), sum.data(), 128, 128, 128);
-  }).require_parallel(1024);
+  const wb::Profile profile("rows = cols = 128",
+                            [&] { add_matrices(a.data(), a.data(), sum.data(), 128, 128, 128); });
+  require_many_threads(profile);
 }
 #endif
 

@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "01_fundamentals.hpp"
+#include "many_threads.hpp"
 #include "workbook/picture.hpp"
-#include "workbook/profile.hpp"
 
 namespace {
 
@@ -55,9 +55,9 @@ TEST_F(Correctness, RandomPixels) {
 TEST_F(Efficiency, UsesManyThreads) {
   const wb::Input rgb(test_card(128, 128));
   const wb::Output<uint8_t> grey(rgb.size() / 3);
-  wb::Profile("width = height = 128", [&] {
-    to_grayscale(rgb.data(), grey.data(), 128, 128);
-  }).require_parallel(1024);
+  const wb::Profile profile("width = height = 128",
+                            [&] { to_grayscale(rgb.data(), grey.data(), 128, 128); });
+  require_many_threads(profile);
 }
 #endif
 

@@ -1,7 +1,7 @@
 #include <climits>
 
 #include "01_fundamentals.hpp"
-#include "workbook/profile.hpp"
+#include "many_threads.hpp"
 
 namespace {
 
@@ -41,9 +41,9 @@ TEST_F(Correctness, NegativeTinyAndEmpty) {
 TEST_F(Efficiency, UsesManyThreads) {
   const wb::Input values(wb::random_ints(100000, 0, 1000));
   const wb::Output<Summary> summary(1);
-  wb::Profile("n = 100000", [&] {
-    summarize(values.data(), 100000, 500, summary.data());
-  }).require_parallel(1024);
+  const wb::Profile profile("n = 100000",
+                            [&] { summarize(values.data(), 100000, 500, summary.data()); });
+  require_many_threads(profile);
 }
 #endif
 
