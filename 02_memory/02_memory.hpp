@@ -51,7 +51,8 @@ void transpose_tiled(const float* in, float* out, int rows, int cols);
 /// 06_bank_conflicts: the same, without bank conflicts.
 void transpose_padded(const float* in, float* out, int rows, int cols);
 
-/// 07_swizzle: the same, with no shared memory beyond one tile of 32 x 32 or 64 x 64 floats.
+/// 07_swizzle: the same, with no shared memory beyond one tile of at most 64 x 64 floats, whose
+/// sides are powers of two.
 void transpose_swizzled(const float* in, float* out, int rows, int cols);
 
 /// The most coefficients that 08_constant_memory is given.

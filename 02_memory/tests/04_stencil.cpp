@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "references.hpp"
 #include "workbook/profile.hpp"
 
@@ -29,6 +31,11 @@ TEST_F(Efficiency, LoadsEachInputAboutOnce) {
       kSize, 1.5, "Neighboring threads load nearly the same window. Let them share it.");
   profile.require_coalesced("store");
   profile.require_parallel(1024);
+  const auto loads = profile.accesses("global", "load");
+  if (std::ranges::all_of(loads,
+                          [](const auto& load) { return load.active_lanes == load.requests; })) {
+    wb::show("One lane fills the tile while the others wait. Sharing the loads would be faster.");
+  }
 }
 #endif
 

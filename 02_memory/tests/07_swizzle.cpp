@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "transpose_checks.hpp"
 
 namespace {
@@ -10,11 +12,11 @@ TEST_F(Efficiency, NoBankConflictsAndNoPadding) {
   const wb::Profile profile = require_coalesced_transpose(transpose_swizzled);
   require_conflict_free_tile(profile);
   for (const cusim::Launch& launch : profile.report().launches) {
-    if (launch.shared_bytes == 4096 || launch.shared_bytes == 16384) continue;
+    if (std::has_single_bit(launch.shared_bytes) && launch.shared_bytes <= 16384) continue;
     wb::reject_at(launch.where, "shared-memory",
-                  wb::text("A block uses ", launch.shared_bytes,
-                           " bytes of shared memory. A bare tile of 32 x 32 or 64 x 64 floats "
-                           "takes 4096 or 16384."));
+                  wb::text("A block uses ", launch.shared_bytes, " bytes of shared memory.\n",
+                           "The check wants one tile with no padding, whose sides are powers of ",
+                           "two: at most 64 x 64 floats."));
   }
 }
 #endif
