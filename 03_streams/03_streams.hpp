@@ -4,7 +4,8 @@
 /// Pointers whose names begin with `host` are host pointers, and the others device pointers. Any
 /// size may be zero, and inputs stay unchanged. To *enqueue* work is to put it behind what the
 /// stream already holds, and to return without waiting for anything. To *relax* an array is to run
-/// the kernel of relax.cuh on it.
+/// the kernel of relax.cuh on it. A function releases the streams, events, graphs and memory that
+/// it creates, unless it hands them to its caller.
 #pragma once
 
 #include <functional>
@@ -82,7 +83,8 @@ cudaGraphExec_t record_graph(const Work& work);
 void replay_graph(cudaGraphExec_t graph, int times, cudaStream_t stream);
 
 /// 10_graph_update: makes `graph` a graph of what one call of `work` enqueues. Nothing runs yet.
-/// `graph` is null, or left from an earlier call whose work may have had other kernels.
+/// `graph` is null, or left from an earlier call whose work may have had other kernels. No error is
+/// left for cudaGetLastError.
 void refresh_graph(cudaGraphExec_t& graph, const Work& work);
 
 /// 11_debug_stream_race: as relax_in_chunks with one step, but `slots` has room for only two

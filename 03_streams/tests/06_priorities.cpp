@@ -7,8 +7,9 @@ constexpr size_t kCount = 3000;
 
 struct TwoJobs {
   void run() {
-    const auto noting = [](int& priority) {
-      return [&priority](cudaStream_t stream) {
+    const auto noting = [this](int& priority) {
+      return [this, &priority](cudaStream_t stream) {
+        urgent_was_last = &priority == &urgent_priority;
         CUDA_CHECK(cudaStreamGetPriority(stream, &priority));
       };
     };
@@ -21,6 +22,7 @@ struct TwoJobs {
   wb::Input<float> urgent{wb::random_floats(kCount)};
   int bulk_priority = 0;
   int urgent_priority = 0;
+  bool urgent_was_last = false;
 };
 
 TEST_F(Correctness, EachRunsOnceAtItsPriority) {
@@ -29,6 +31,10 @@ TEST_F(Correctness, EachRunsOnceAtItsPriority) {
   wb::expect(wb::compare("bulk", jobs.bulk.download(), expected_relaxed(jobs.bulk.host(), 9)));
   wb::expect(
       wb::compare("urgent", jobs.urgent.download(), expected_relaxed(jobs.urgent.host(), 1)));
+  if (!jobs.urgent_was_last) {
+    wb::reject({"wrong-order",
+                "`urgent` is started first, so it has nothing to overtake. Start `bulk` first."});
+  }
   int least = 0;
   int greatest = 0;
   CUDA_CHECK(cudaDeviceGetStreamPriorityRange(&least, &greatest));
