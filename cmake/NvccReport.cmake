@@ -6,7 +6,7 @@ file(RELATIVE_PATH kept ${CMAKE_CURRENT_SOURCE_DIR} ${REPORT}.files)
 file(REMOVE ${REPORT})
 file(MAKE_DIRECTORY ${kept})
 execute_process(
-  COMMAND ${NVCC} -std=c++20 -gencode=arch=compute_${ARCHITECTURE},code=sm_${ARCHITECTURE} -Xptxas -v
+  COMMAND ${NVCC} -std=c++20 --extended-lambda -gencode=arch=compute_${ARCHITECTURE},code=sm_${ARCHITECTURE} -Xptxas -v
           -I${CHAPTER} -Icommon/include --keep --keep-dir ${kept} -c ${SOURCE} -o ${kept}/object.o
   RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
 if(status EQUAL 0)

@@ -92,8 +92,8 @@ __device__ float bilinear(const T* slice, unsigned width, Taps x, Taps y) {
   return blend(along_x(y.low * width), along_x(y.high * width), y.weight);
 }
 
-// The kernel for bricks is limited by its arithmetic on positions. With an upright map, a thread has one
-// set of taps in x and y, and the whole block has the same taps in z.
+// The kernel for bricks is limited by its arithmetic on positions. With an upright map, a thread
+// has one set of taps in x and y, and the whole block has the same taps in z.
 template <typename T>
 __global__ void resample_upright(Batch<T> batch, Affine map, Bounds inside, T fill) {
   const auto [volume, i, j, front, depth] = own_rod(batch.to);

@@ -13,7 +13,7 @@ constexpr int kThreads = 256;
 constexpr int kBlocksPerSm = 4;
 constexpr int kColumns = 4;  // Their loads are under way together.
 constexpr int kRun = 8;      // Longer runs repeat fewer slices, but scatter the writes.
-constexpr int kSector = 8;  // In floats.
+constexpr int kSector = 8;   // In floats.
 constexpr int kMostSectors = 3072;
 
 /// What the outputs of one column have in common.
@@ -73,7 +73,8 @@ __device__ void prefetch(const float* in, Extent from, Point first, Point last, 
 }
 
 template <typename T>
-__global__ void __launch_bounds__(kThreads, kBlocksPerSm) resample_columns(Batch<T> batch, Scaling map, int most_sectors) {
+__global__ void __launch_bounds__(kThreads, kBlocksPerSm)
+    resample_columns(Batch<T> batch, Scaling map, int most_sectors) {
   const Extent from = batch.from;
   const Extent to = batch.to;
   const int per_slice = groups_of(kThreads * kColumns, to.slice());

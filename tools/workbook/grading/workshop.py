@@ -83,6 +83,7 @@ class Workshop:
         flags = [
             "-std=c++20",
             "-O3",
+            "--extended-lambda",
             "-Xcompiler=-fPIC",
             f"-gencode=arch=compute_{architecture},code=sm_{architecture}",
         ]
