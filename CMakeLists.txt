@@ -1,4 +1,12 @@
 cmake_minimum_required(VERSION 3.25...4.4)
+set(resampler 08_capstone_resample/volresample)
+
+# Another project that fetches this one gets the resampler, and none of the course.
+if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  add_subdirectory(${resampler})
+  return()
+endif()
+
 project(cuda_workbook VERSION 0.1.0 LANGUAGES CXX)
 
 set(WORKBOOK_SIMULATOR ON CACHE BOOL "Build the exercises for the simulator")
@@ -35,7 +43,6 @@ if(WORKBOOK_WITH_CUDA)
 endif()
 
 # A handout does not have it, because it is built from solutions.
-set(resampler 08_capstone_resample/volresample)
 find_package(ZLIB QUIET)
 if(ZLIB_FOUND AND EXISTS ${PROJECT_SOURCE_DIR}/${resampler})
   add_subdirectory(${resampler})
@@ -46,3 +53,5 @@ foreach(manifest ${manifests})
   cmake_path(GET manifest PARENT_PATH chapter)
   workbook_chapter(${chapter})
 endforeach()
+
+include(cmake/Archive.cmake)

@@ -14,6 +14,7 @@ dependencies:
   - bubblewrap
   - zlib
   - cli11
+  - doxygen
   - python>=3.11
   - rich
   - matplotlib-base

@@ -37,7 +37,7 @@ sys.exit(sys.version_info < (3, 11) or not all(map(u.find_spec, sys.argv[1:])))'
 
 find_missing() {
   local command=$1 modules=(rich)
-  [[ $command == @(bench|report|selftest) ]] && modules+=(matplotlib)
+  [[ $command == @(bench|docs|report|selftest) ]] && modules+=(matplotlib)
   [[ $command == selftest ]] && modules+=(pytest)
 
   missing=()
@@ -49,6 +49,7 @@ find_missing() {
   if [[ $command == bench ]] && have "${CUDACXX:-nvcc}" && ! has_header benchmark/benchmark.h; then
     missing+=("Google Benchmark|libbenchmark-dev")
   fi
+  [[ $command != docs ]] || have doxygen || missing+=("Doxygen|doxygen")
   local before=${#missing[@]}
   if [[ -d $resampler ]]; then # A handout can neither resample nor grade.
     [[ $command != @(grade|selftest) ]] || have bwrap || missing+=("bubblewrap|bubblewrap")

@@ -5,8 +5,11 @@ import json
 import pytest
 
 from workbook import contests, results
+from workbook.course import load_course, select_one
 from workbook.plots import draw_figures
 from workbook.project import UserError
+from workbook.results_page import render_page
+from workbook.targets import TARGETS
 
 ABOUT = {"gpu": "Test GPU 8GB", "libraries": {"cuda": "13.0"}}
 
@@ -29,11 +32,14 @@ def contest(target, solution, shrunk=False):
 
 
 def test_a_run_replaces_only_what_it_measured(tmp_path):
-    results.record(ABOUT, {"c/a": contest("a", 2.0), "c/b": contest("b", 4.0)}, tmp_path)
-    path = results.record(ABOUT, {"c/a": contest("a", 1.25)}, tmp_path)
-    assert json.loads(path.read_text())["ratios"] == {"a": 0.8, "b": 0.25}
+    results.record(ABOUT, {"c/a": contest("scan", 2.0), "c/b": contest("copy", 4.0)}, tmp_path)
+    path = results.record(ABOUT, {"c/a": contest("scan", 1.25)}, tmp_path)
+    assert json.loads(path.read_text())["ratios"] == {"scan": 0.8, "copy": 0.25}
     assert "yours" not in path.read_text()
-    assert "| `a` | 0.800 |" in (tmp_path / "README.md").read_text()
+    page = render_page(tmp_path)
+    assert "| `scan` | 0.800 on Test GPU 8GB |" in page
+    assert "| `copy` | **0.250** on Test GPU 8GB |" in page
+    assert "| `graph` | not measured |" in page
     assert (tmp_path / "test-gpu-8gb/c-bars.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -50,7 +56,21 @@ def test_an_unknown_version_is_not_overwritten(tmp_path):
 
 
 def test_the_published_page_is_made_from_the_published_results():
-    assert (results.FOLDER / "README.md").read_text() == results.render_page(results.FOLDER)
+    assert (results.FOLDER / "README.md").read_text() == render_page(results.FOLDER)
+
+
+def test_each_target_names_the_benchmark_that_measured_it():
+    measured = {
+        contest["target"]: exercise_id
+        for stored in results.load_all(results.FOLDER).values()
+        for exercise_id, held in results.contests_of(stored).items()
+        for contest in held
+        if contest["target"]
+    }
+    assert set(measured) == set(TARGETS)
+    for name, target in TARGETS.items():
+        if target.benchmark != "--cpu":
+            assert select_one(load_course(), target.benchmark).id == measured[name]
 
 
 def test_a_shared_target_takes_the_worst_or_the_mean():

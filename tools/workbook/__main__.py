@@ -74,6 +74,7 @@ def make_parser() -> argparse.ArgumentParser:
     sim = add("sim", "sim:simulate", "run any CUDA program on the simulator")
     add("resample", "resample:resample", "resample NIfTI volumes; it has a --help of its own")
     add("report", "resample:report", "measure whether to batch, compile or write a kernel")
+    add("docs", "docs:docs", "build the book as a site")
     add("doctor", "doctor:doctor", "say what is missing on this machine, and how to get it")
     selftest = add("selftest", "selftest:selftest", "run the project's own tests")
 

@@ -1,4 +1,4 @@
-"""Keeps each GPU's measurements in docs/results/, with a page and a plot made from them."""
+"""Keeps each GPU's measurements in docs/results/, with the figures made from them."""
 
 import json
 import os
@@ -6,9 +6,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from workbook.contests import contest_title, ratios, table
+from workbook.contests import ratios
 from workbook.machine import output_of
-from workbook.plots import draw_figures, plan_figures
+from workbook.plots import draw_figures
 from workbook.project import ROOT, UserError, shown, write_atomically
 
 VERSION = 1
@@ -35,6 +35,11 @@ def load(path: Path) -> Any:
     except (ValueError, KeyError, TypeError):
         pass
     raise UserError(f"{shown(path)} is damaged, or from a newer workbook. Move it out of the way.")
+
+
+def load_all(folder: Path) -> dict[str, Any]:
+    """By the file's stem, which also names the folder of its figures."""
+    return {path.stem: load(path) for path in sorted(folder.glob("*.json"))}
 
 
 def without_student(contest: Any) -> Any:
@@ -72,38 +77,4 @@ def record(about: Any, measured: dict[str, Any], folder: Path = FOLDER) -> Path:
     stored["ratios"] = ratios(contests_of(stored))
     write_atomically(path, as_json(stored).encode())
     draw_figures(contests_of(stored), device_name(about), path.with_suffix(""))
-    write_atomically(folder / "README.md", render_page(folder).encode())
     return path
-
-
-def markdown_table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> list[str]:
-    return ["| " + " | ".join(row) + " |" for row in (header, ("---",) * len(header), *rows)] + [""]
-
-
-def render_page(folder: Path) -> str:
-    lines = [
-        "# Results\n",
-        "`./workbook bench` writes this page, by [this method](../benchmarks.md).",
-        "Speed is relative to the solution.\n",
-    ]
-    for path in sorted(folder.glob("*.json")):
-        stored = load(path)
-        libraries = ", ".join(f"{name} {version}" for name, version in stored["libraries"].items())
-        lines += [
-            f"## {device_name(stored)}\n",
-            f"Driver {stored['driver']}, " * bool(stored["gpu"])
-            + f"{libraries}, commit {stored['commit']}.\n",
-            *markdown_table(
-                ("Target", "Reference's time / solution's"),
-                [(f"`{target}`", f"{ratio:.3f}") for target, ratio in stored["ratios"].items()],
-            ),
-        ]
-        measured = contests_of(stored)
-        for chapter, figures in plan_figures(measured).items():
-            lines.append(f"### {chapter}\n")
-            lines += [f"![{name}]({path.stem}/{chapter}-{name}.png)\n" for name in figures]
-            for key in (key for key in measured if key.startswith(f"{chapter}/")):
-                for contest in measured[key]:
-                    lines.append(f"#### {key.split('/')[1]}: {contest_title(contest)}\n")
-                    lines += markdown_table(*table(contest))
-    return "\n".join(lines)

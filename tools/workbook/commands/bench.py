@@ -17,6 +17,7 @@ from workbook.course import Exercise, load_course, select
 from workbook.display import console, progress_bar
 from workbook.plots import draw_figures
 from workbook.project import BUILD, UserError, has_solutions, locked, shown
+from workbook.results_page import write_page
 
 BENCH_SECONDS = 600
 
@@ -106,6 +107,7 @@ def publish(about: Any, measured: dict[str, Any], elsewhere: list[Exercise], as_
     """Records, draws and prints. Returns whether every version got a time."""
     with locked("results"):
         stored = results.record(about, measured)
+        write_page(stored.parent)
     device = results.device_name(about)
     plots = draw_figures(measured, device, BUILD / "output" / "bench")
     if as_json:

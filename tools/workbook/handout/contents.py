@@ -40,7 +40,16 @@ MACHINERY_FILES = (
     "sim/tests/rewriter_test.cpp",
     "sim/tests/rewriter_fuzzer.cpp",
 )
-STUDENT_DOCS = ("commands.md", "simulator.md", "simulator-accuracy.md", "benchmarks.md")
+STUDENT_DOCS = (
+    "route.md",
+    "commands.md",
+    "glossary.md",
+    "troubleshooting.md",
+    "clusters.md",
+    "simulator.md",
+    "simulator-accuracy.md",
+    "benchmarks.md",
+)
 OWN_SOLUTION = r'namespace solution \{{\n#include "{}\.cu"\n\}}.*\n\n'
 
 

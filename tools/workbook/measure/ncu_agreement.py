@@ -10,7 +10,7 @@ from workbook import machine
 from workbook.build import Subject, exclusive_builder
 from workbook.course import load_course, select
 from workbook.project import UserError
-from workbook.results import markdown_table
+from workbook.results_page import markdown_table
 from workbook.run_tests import read_json, run_tests
 
 METRICS = {

@@ -10,7 +10,7 @@ from pathlib import Path
 from workbook.build import exclusive_builder
 from workbook.commands.sim import COMPILER
 from workbook.project import ROOT, UserError
-from workbook.results import markdown_table
+from workbook.results_page import markdown_table
 
 # Each second size is about ten times the work of the first.
 SIZES = {"vector_add": (1677722, 16777216), "tiled_gemm": (256, 560)}

@@ -1,0 +1,1 @@
+"""The book: lessons, solutions, reference pages and results as one site."""
