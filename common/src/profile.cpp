@@ -56,6 +56,8 @@ std::string describe_stride(const AccessCost& access) {
                        [](int64_t at) { return at >= 0; });
   if (offsets.size() == 1)
     return text("Only one lane of the warp is active, so most of the sector is wasted.");
+  if (std::ranges::min(offsets) == std::ranges::max(offsets))
+    return text("All lanes ", verb(access), " the same address, so most of the sector is wasted.");
   return text("Neighboring lanes ", verb(access), " at byte offsets ", first_few(offsets), ".");
 }
 
@@ -113,11 +115,14 @@ void Profile::require_coalesced(std::string_view operation) const {
   const double useful =
       total(all, &AccessCost::distinct_bytes) / total(all, &AccessCost::cost) / kSectorBytes;
   if (useful >= kLeastUsefulShare) return;
+  const std::string waste =
+      worst.worst_cost > worst.worst_ideal_cost
+          ? text("; its data would fit in ", worst.worst_ideal_cost)
+          : text(", and uses ", worst.distinct_bytes / worst.requests, " byte(s)");
   reject_at(worst.where, "uncoalesced",
             text("This ", verb(worst), " touches ", worst.worst_cost,
-                 " sector(s) of 32 bytes per request; its data would fit in ",
-                 worst.worst_ideal_cost, ".\n", describe_stride(worst), "\nOf all bytes that the ",
-                 verb(worst), "s move, ", rounded(100 * useful),
+                 " sector(s) of 32 bytes per request", waste, ".\n", describe_stride(worst),
+                 "\nOf all bytes that the ", verb(worst), "s move, ", rounded(100 * useful),
                  "% are wanted; the check asks for ", 100 * kLeastUsefulShare, "%."));
 }
 
@@ -211,6 +216,20 @@ void Profile::require_active_lanes(double lanes, const std::string& advice) cons
             text("On this line, ", worst.active_lanes / worst.requests,
                  " of a warp's 32 lanes are active. The kernel's average is ", rounded(average),
                  "; the check asks for ", lanes, ".\n", advice));
+}
+
+void Profile::require_little_serial_work(std::string_view operation, uint64_t limit,
+                                         const std::string& advice) const {
+  std::vector<AccessCost> alone = accesses("shared", operation);
+  std::erase_if(alone,
+                [](const AccessCost& access) { return access.active_lanes > access.requests; });
+  const auto words = static_cast<uint64_t>(total(alone, lane_bytes)) / 4;
+  if (words <= limit) return;
+  const AccessCost& worst = largest(alone, lane_bytes);
+  reject_at(worst.where, "serial",
+            text("Single lanes ", verb(worst), " ", words,
+                 " words of shared memory while the rest of their warp waits; the limit is ", limit,
+                 ".\n", advice));
 }
 
 void Profile::require_peak_bytes(size_t limit, const std::string& advice) const {

@@ -40,6 +40,9 @@ class Profile {
   void require_barriers(double limit, const std::string& advice) const;
   /// The average request, in any space, has at least `lanes` active.
   void require_active_lanes(double lanes, const std::string& advice) const;
+  /// Lines that only one lane of a warp runs access at most `limit` words of shared memory.
+  void require_little_serial_work(std::string_view operation, uint64_t limit,
+                                  const std::string& advice) const;
   /// At most `limit` bytes of device memory were allocated at once.
   void require_peak_bytes(size_t limit, const std::string& advice) const;
 
