@@ -7,8 +7,11 @@ TEST_F(Correctness, Long) { check_long_scan(scan_in_phases); }
 
 #ifdef WORKBOOK_ON_SIMULATOR
 TEST_F(Efficiency, FewPasses) {
-  require_scan_passes(scan_in_phases, 4.5,
-                      "Scan each tile on the chip, and pass only its total on.");
+  const wb::Profile profile = require_scan_passes(
+      scan_in_phases, 4.5, "Scan each tile on the chip, and pass only its total on.");
+  // One lane may scan the threads' sums, but not every element.
+  profile.require_little_serial_work("store", kProfiledLength * 3 / 4,
+                                     "Let all threads scan the tile together, by doubling.");
 }
 #endif
 

@@ -37,10 +37,14 @@ inline void check_long_scan(ScanFunction scan) {
 }
 
 #ifdef WORKBOOK_ON_SIMULATOR
-inline void require_scan_passes(ScanFunction scan, double limit, const std::string& advice) {
-  const ScanCase data(1 << 17);
-  const wb::Profile profile(data.situation(), [&] { data.call(scan); });
+constexpr size_t kProfiledLength = 1 << 17;
+
+/// Returns the profile for more checks.
+inline wb::Profile require_scan_passes(ScanFunction scan, double limit, const std::string& advice) {
+  const ScanCase data(kProfiledLength);
+  wb::Profile profile(data.situation(), [&] { data.call(scan); });
   profile.require_passes(data.in.bytes(), limit, advice);
   profile.require_parallel(1024);
+  return profile;
 }
 #endif
