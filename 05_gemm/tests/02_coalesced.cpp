@@ -10,6 +10,8 @@ TEST_F(Efficiency, FewSectors) {
   const Counters counters(gemm_coalesced, kSmallSquare);
   counters.require_few_sectors("load");
   counters.require_few_sectors("store");
+  counters.require_active_lanes(
+      12, "A tiny block touches few sectors only because its warp is mostly empty.");
 }
 #endif
 

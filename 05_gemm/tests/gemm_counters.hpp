@@ -17,8 +17,10 @@ class Counters : public wb::Profile {
   }
 
   void require_register_tiles() const {
-    require_at_most("shared", lane_bytes, 520, "elements from shared memory",
-                    "A thread with several rows and columns of C uses each value several times.");
+    require_at_most(
+        "shared", lane_bytes, 520, "elements from shared memory",
+        "A thread with several rows and columns of C uses each value several times.\n"
+        "Copy them to local variables first: a read in the innermost loop counts each time.");
     require_global_loads(40, "A larger tile of C gets more use from each element that it loads.");
   }
 
