@@ -71,7 +71,7 @@ inline size_t im2col_workspace_floats(const Layer& layer) {
   return static_cast<size_t>(layer.depth() + layer.filters) * (layer.pixels() + 3);
 }
 
-/// 03_im2col takes every layer, and leaves the arithmetic to `multiply`.
+/// 03_im2col takes every layer, allocates nothing, and leaves the arithmetic to `multiply`.
 void convolve_by_im2col(Convolution c, float* workspace, const Multiply& multiply);
 
 /// 04_implicit_gemm takes every layer, and allocates nothing.
@@ -85,8 +85,8 @@ inline size_t winograd_workspace_floats(const Layer& layer) {
                static_cast<size_t>(layer.filters) * layer.channels);
 }
 
-/// 05_winograd takes filters of 3 x 3 with stride and dilation 1, and leaves the sum over the
-/// channels to `multiply`.
+/// 05_winograd takes filters of 3 x 3 with stride and dilation 1, allocates nothing, and leaves the
+/// sum over the channels to `multiply`.
 void convolve_by_winograd(Convolution c, float* workspace, const Multiply& multiply);
 
 /// 06_depthwise: filter f sees only channel f, so the weights are `[f][r][s]`. It takes layers with

@@ -13,14 +13,25 @@ TEST_F(Correctness, AnyLayer) {
 }
 
 #ifdef WORKBOOK_ON_SIMULATOR
-TEST_F(Efficiency, TheOutputIsWrittenOnceAndNeverRead) {
+TEST_F(Efficiency, TheOutputIsWrittenOnce) {
   const Tensors tensors{kTypicalLayer};
   const wb::Input bias(wb::random_floats(kTypicalLayer.filters));
   const wb::Profile profile(describe(tensors.layer),
                             [&] { convolve_bias_relu(tensors.convolution(), bias.data()); });
   profile.require_launches(1, "Finish each sum while it is still in a register.");
-  profile.require_loads_per_output(tensors.out.size(), 2.3,
-                                   "Finish each sum while it is still in a register.");
+
+  const std::vector<cusim::AccessCost> stores = profile.accesses("global", "store");
+  uint64_t bytes = 0;
+  for (const cusim::AccessCost& store : stores) bytes += store.active_lanes * store.bytes_per_lane;
+  if (bytes >= 2 * tensors.out.bytes()) {
+    wb::reject_at(stores.back().where, "too-many-passes",
+                  wb::text("The kernel writes ", bytes / tensors.out.bytes(),
+                           " floats to global memory per output; the limit is 1.\n",
+                           "Finish each sum while it is still in a register."));
+  }
+  // What 04_implicit_gemm allows, and the bias.
+  profile.require_loads_per_output(tensors.out.size(), 3 + 1,
+                                   "Keep the tiles of 04_implicit_gemm.");
 }
 #endif
 

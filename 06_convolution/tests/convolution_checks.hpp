@@ -86,7 +86,9 @@ struct GemmMethod {
     const Tensors tensors{layer};
     const wb::Output<float> workspace(workspace_floats(layer));
     double multiply_adds = 0;
+    int calls = 0;
     const auto negating = [&](Gemm<float> g, int count) {
+      ++calls;
       multiply_adds += static_cast<double>(count) * g.c.rows * g.c.cols * g.a.cols;
       g.alpha = -g.alpha;
       multiply_by_chapter_05(g, count);
@@ -97,8 +99,13 @@ struct GemmMethod {
     for (wb::Expected& element : negated) element.value = -element.value;
     if (wb::compare("out", tensors.out.download(), negated))
       wb::reject({"no-gemm", "The result does not come from `multiply`."});
-    profile.require_launches(4, "Handle the whole batch at once, with one call of `multiply`.");
-    profile.require_peak_bytes(0, "The workspace is enough.");
+    // Not require_launches, which could point at the GEMM's line instead of the student's.
+    if (const size_t launches = profile.report().launches.size(); launches > 4) {
+      wb::reject({"launches", wb::text("There are ", launches, " launches, ", calls,
+                                       " of them by `multiply`; the limit is 4.\n",
+                                       "Handle the whole batch at once in each of them.")});
+    }
+    profile.require_peak_bytes(0, "Allocate nothing: the workspace is enough.");
     return multiply_adds / static_cast<double>(output_count(layer) * layer.depth());
   }
 #endif
