@@ -58,7 +58,15 @@ std::string describe_stride(const AccessCost& access) {
     return text("Only one lane of the warp is active, so most of the sector is wasted.");
   if (std::ranges::min(offsets) == std::ranges::max(offsets))
     return text("All lanes ", verb(access), " the same address, so most of the sector is wasted.");
-  return text("Neighboring lanes ", verb(access), " at byte offsets ", first_few(offsets), ".");
+  const auto jump = std::ranges::adjacent_find(offsets, [&](int64_t at, int64_t next) {
+    return next != at && next != at + access.bytes_per_lane;
+  });
+  // If the first few lanes lie together, their offsets alone would look right.
+  if (const auto lanes = jump - offsets.begin() + 1; jump != offsets.end() && lanes >= 3) {
+    return text("The first ", lanes, " lanes ", verb(access),
+                " close together, but the next jumps to byte offset ", *(jump + 1), ".");
+  }
+  return text("Neighboring lanes ", verb(access), " at byte offsets ", first_few(offsets));
 }
 
 std::string describe_conflict(const AccessCost& access) {
@@ -99,6 +107,10 @@ const cusim::Launch& Profile::busiest_launch() const {
 void Profile::require_parallel(uint64_t threads) const {
   const cusim::Launch& busiest = busiest_launch();
   const uint64_t blocks = volume(busiest.grid);
+  if (busiest.working_threads == 1 && blocks * volume(busiest.block) > 1) {
+    reject_at(busiest.where, "serial",
+              "One thread of this launch does all the work. Give each a part.");
+  }
   if (blocks > 1 && blocks * volume(busiest.block) >= threads) return;
   reject_at(busiest.where, "serial",
             text("This launch has ", blocks, " block(s) of ", volume(busiest.block),

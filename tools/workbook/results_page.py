@@ -33,9 +33,9 @@ def targets_table(machines: list[Any]) -> list[str]:
             for device, ratio in measured.items()
         )
         aims = (f"{target.must:.2f}", f"{target.goal:.2f}")
-        task = f"{target.work}, against {target.reference}"
-        rows.append((f"`{name}`", ratios or "not measured", *aims, task, f"`{target.command}`"))
-    return markdown_table(("Target", "Ratio", "Must", "Goal", "Work", "Command"), rows)
+        task = (target.work, target.reference, f"`{target.command}`")
+        rows.append((f"`{name}`", ratios or "not measured", *aims, *task))
+    return markdown_table(("Target", "Ratio", "Must", "Goal", "Work", "Reference", "Command"), rows)
 
 
 def machine_section(stem: str, stored: Any) -> list[str]:

@@ -21,7 +21,9 @@ class Page:
 
 
 def link_to(source: Path) -> str:
-    return f'<a href="{page_name(source)}.html">{escape(title_of(source))}</a>'
+    is_side_page = source.parent.name != "docs" and source.stem != "README"
+    style = ' class="side"' * is_side_page
+    return f'<a href="{page_name(source)}.html"{style}>{escape(title_of(source))}</a>'
 
 
 def navigation() -> str:
