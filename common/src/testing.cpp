@@ -39,6 +39,7 @@ class Rehearsal : public testing::EmptyTestEventListener {
 };
 
 void judge_labor(const Labor& before, const Labor& after) {
+  current_situation.clear();  // These verdicts are on all of a test's calls, not on its last.
   // A launch's arguments count as the host's work too.
   const uint64_t bookkeeping = 4096 + 512 * (after.kernels - before.kernels);
   if (after.kernels == before.kernels)
@@ -61,7 +62,8 @@ void reject(const Rejection& rejection) {
   testing::Test::RecordProperty("source_line", rejection.line);
   const char* file = rejection.file.empty() ? "(no line)" : rejection.file.c_str();
   ADD_FAILURE_AT(file, rejection.line)
-      << rejection.reason << ", with " << current_situation << ": " << rejection.message;
+      << rejection.reason << (current_situation.empty() ? "" : ", with ") << current_situation
+      << ": " << rejection.message;
   // GoogleTest takes this exception as a failure that has been reported already.
   throw testing::AssertionException(
       {testing::TestPartResult::kFatalFailure, file, rejection.line, ""});
