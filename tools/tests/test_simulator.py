@@ -90,6 +90,29 @@ def test_lanes_are_grouped_by_iteration(simulate, tmp_path):
     assert [(barrier["line"], barrier["count"]) for barrier in launch["barriers"]] == [(3, 1)]
 
 
+def test_working_threads_are_those_with_a_counted_access(simulate, tmp_path):
+    source = tmp_path / "working.cu"
+    source.write_text(
+        """__global__ void guarded(int* out, int n) {
+             const int i = blockIdx.x * blockDim.x + threadIdx.x;
+             if (i < n) for (int k = 0; k < 3; ++k) atomicAdd(out + i, k);
+           }
+           __global__ void shared_and_local() {
+             __shared__ volatile int tile[5];
+             volatile int local = threadIdx.x;
+             if (local < 5) tile[local] = 1;
+           }
+           int main() {
+             int* out; cudaMalloc(&out, 400); cudaMemset(out, 0, 400);
+             guarded<<<4, 32>>>(out, 100);
+             guarded<<<4, 32>>>(out, 0);
+             shared_and_local<<<2, 64>>>();
+           }"""
+    )
+    launches = simulate(source)[1]["launches"]
+    assert [launch["working_threads"] for launch in launches] == [100, 0, 10]
+
+
 def test_reports_are_identical_from_run_to_run(simulate):
     for program in ((TESTS / "conformance/synchronized.cu",), (GALLERY, "second_reader")):
         assert simulate(*program) == simulate(*program)
