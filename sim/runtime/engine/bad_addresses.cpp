@@ -91,19 +91,19 @@ void report_device_pointer(const Party& party, Use use, const Region& region) {
          {party});
 }
 
-Arena read_only_segment(uintptr_t address) {
+AddressRange read_only_segment(uintptr_t address) {
   for (const uint3* built_in : {&threadIdx, &blockIdx, &blockDim, &gridDim}) {
-    const Arena variable{reinterpret_cast<uintptr_t>(built_in), sizeof *built_in};
+    const AddressRange variable{reinterpret_cast<uintptr_t>(built_in), sizeof *built_in};
     if (variable.holds(address)) return variable;
   }
-  Arena found{address, 0};
+  AddressRange found{address, 0};
   dl_iterate_phdr(
       [](dl_phdr_info* object, size_t /*size*/, void* data) {
-        auto& result = *static_cast<Arena*>(data);
+        auto& result = *static_cast<AddressRange*>(data);
         for (const auto& header : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
           const bool read_only = header.p_type == PT_GNU_RELRO ||
                                  (header.p_type == PT_LOAD && (header.p_flags & PF_W) == 0);
-          const Arena segment{object->dlpi_addr + header.p_vaddr, header.p_memsz};
+          const AddressRange segment{object->dlpi_addr + header.p_vaddr, header.p_memsz};
           if (!read_only || !segment.holds(result.begin)) continue;
           result = segment;
           return 1;

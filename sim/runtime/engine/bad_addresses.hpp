@@ -15,6 +15,6 @@ void report_device_pointer(const Party& party, Use use, const Region& region);
 
 /// The built-in variable, or the part of the program's code and constants, that holds `address`.
 /// Empty if there is none.
-Arena read_only_segment(uintptr_t address);
+AddressRange read_only_segment(uintptr_t address);
 
 }  // namespace cusim

@@ -44,7 +44,7 @@ void locate(Site& site, const Access& access) {
     return;
   }
   // String literals, tables of constants and virtual functions exist on the device too.
-  const Arena segment = read_only_segment(access.address);
+  const AddressRange segment = read_only_segment(access.address);
   if (segment.bytes == 0 || writes(site.use)) {
     report_bad_address(party_of(*running, site.pc), site.use, access.address, access.bytes);
     abort_kernel(cudaErrorIllegalAddress);

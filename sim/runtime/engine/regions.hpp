@@ -40,18 +40,18 @@ inline constexpr size_t kDeviceBytes = size_t{16} << 30;
 /// Fresh managed and shared memory hold this byte. Fresh global memory holds zeros.
 inline constexpr uint8_t kPoisonByte = 0xcb;
 
-/// Allocations lie far apart in one reserved range and never share an address, even over time.
-/// So an overrun or a stale pointer cannot land in another allocation by luck.
-struct Arena {
+struct AddressRange {
   uintptr_t begin = 0;
   size_t bytes = 0;
 
   bool holds(uintptr_t address) const { return address - begin < bytes; }
 };
-inline Arena arena;
+/// Allocations lie far apart in one reserved range and never share an address, even over time.
+/// So an overrun or a stale pointer cannot land in another allocation by luck.
+inline AddressRange arena;
 
 /// The span of all regions outside the arena. It spares most host accesses a lookup.
-inline Arena outside_arena;
+inline AddressRange outside_arena;
 
 /// Null if there is no room.
 Region* allocate_region(size_t bytes, Space space, const char* call, uintptr_t pc);
