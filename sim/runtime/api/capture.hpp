@@ -17,6 +17,7 @@ void join_capture(Stream& stream, const CapturePoint& point);
 void forbid_in_capture(const char* reason);
 /// Does the same, unless the captures are relaxed.
 void forbid_allocation_in_capture();
+/// Does the same if a blocking stream is being captured.
 void forbid_default_stream_in_capture();
 
 }  // namespace cusim

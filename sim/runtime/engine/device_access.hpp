@@ -18,6 +18,7 @@ struct Access {
 /// Points `site` at the memory that `access` is in, or ends the kernel with a finding.
 void locate(Site& site, const Access& access);
 [[noreturn]] void fail_misaligned(const Site& site, const Access& access);
+/// Keeps a read of memory with no recorded write, for report_unwritten_reads.
 void read_unwritten(const Site& site, const Access& access);
 /// Notes a strong read that changed nothing, and lets others run if it may be a wait.
 void poll(Thread& thread, uintptr_t pc);

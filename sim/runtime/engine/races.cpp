@@ -89,7 +89,7 @@ const char* missing_order(Stamp earlier, const Site& site) {
   return grid->handoffs.orders(earlier, block, thread) ? nullptr : missing;
 }
 
-/// Calls `on_race(stamp, address)` for earlier accesses to a page's range that `horizon` lacks.
+/// Calls `on_race(stamp, offset)` for earlier accesses to a page's range that `horizon` lacks.
 template <typename OnRace>
 void check_page(const ShadowPage& page, size_t begin, size_t end, const Site& site,
                 const Horizon& horizon, OnRace on_race) {

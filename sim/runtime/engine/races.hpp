@@ -21,6 +21,7 @@ void check_closely(Stamp earlier, const Site& site, uintptr_t address, size_t by
 /// For a read of a cell whose asynchronous copy nobody has waited for.
 void report_early_read(Stamp copy, const Site& site, uintptr_t address);
 
+/// Reports each of the thread's overwrites as a race, or as a note if the value stayed the same.
 void judge_overwrites(Thread& thread);
 /// To be called once the thread's latest store has certainly happened.
 inline void settle_overwrites(Thread& thread) {

@@ -67,7 +67,7 @@ Region* nearest_region(uintptr_t address);
 std::map<uintptr_t, Region>& all_regions();
 size_t device_bytes_in_use();
 
-/// Such as "shared array 'tile' (4096 bytes)".
+/// Such as "__shared__ tile (4096 bytes)".
 std::string describe(const Region& region);
 
 }  // namespace cusim
