@@ -24,6 +24,7 @@ Words operator+(Words left, const Words& right) {
 struct Options {
   std::string input;
   std::string output;
+  std::string depfile;
   std::string headers = kIncludeDirectory;
   std::string generated_headers = kGeneratedIncludeDirectory;
   Words preprocessor;
@@ -40,8 +41,7 @@ Options parse_options(const Words& words) {
     if (word == "-o" && has_value) {
       options.output = words[++i];
     } else if (word == "--depfile" && has_value) {
-      options.preprocessor = options.preprocessor + Words{"-MD", "-MF", words[++i]};
-      options.preprocessor = options.preprocessor + Words{"-MQ", options.output};
+      options.depfile = words[++i];
     } else if (word == "--headers" && has_value) {  // A copy of both folders, for a sandbox.
       options.headers = options.generated_headers = words[++i];
     } else if (word == "-c") {
@@ -61,7 +61,11 @@ Options parse_options(const Words& words) {
   if (options.input.empty() || options.output.empty()) {
     throw std::runtime_error(
         "usage: cusimcc FILE.cu -o OUTPUT [-c] [--debug] [--depfile FILE] "
-        "[--headers DIR] [-IDIR] [-DNAME]");
+        "[--headers DIR] [-IDIR] [-DNAME] [-WWARNING]");
+  }
+  if (!options.depfile.empty()) {
+    options.preprocessor =
+        options.preprocessor + Words{"-MD", "-MF", options.depfile, "-MQ", options.output};
   }
   return options;
 }
