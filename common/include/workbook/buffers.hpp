@@ -12,6 +12,7 @@ namespace wb {
 /// Every byte of a fresh output. As a float it is a NaN, and as an int it is -1.
 inline constexpr unsigned char kPoison = 0xff;
 
+/// An array in device memory.
 template <typename T>
 class DeviceBuffer {
  public:
@@ -26,6 +27,7 @@ class DeviceBuffer {
   size_t size() const { return size_; }
   size_t bytes() const { return size_ * sizeof(T); }
 
+  /// Overwrites all of it from the host.
   void upload(const T* values) const {
     if (size_ > 0) CUDA_CHECK(cudaMemcpy(data(), values, bytes(), cudaMemcpyHostToDevice));
   }
@@ -54,6 +56,7 @@ class Input : public DeviceBuffer<T> {
   }
 
   const std::vector<T>& host() const { return host_; }
+  /// Uploads the original again.
   void restore() const { this->upload(host_.data()); }
 
  private:
@@ -66,6 +69,7 @@ class Output : public DeviceBuffer<T> {
  public:
   explicit Output(size_t size) : DeviceBuffer<T>(size) { poison(); }
 
+  /// Sets every byte to kPoison again.
   void poison() const {
     if (this->size() > 0) CUDA_CHECK(cudaMemset(this->data(), kPoison, this->bytes()));
   }

@@ -16,6 +16,7 @@ struct Expected {
   double value = 0;
   double tolerance = 0;
 };
+/// What each element of a result should be.
 using Reference = std::vector<Expected>;
 
 /// The largest error of `roundings` float operations, in any order, on terms whose absolute values
@@ -25,14 +26,16 @@ double rounding_error(size_t roundings, double magnitude);
 /// Says where the first wrong element is, and how many there are. Empty if all are right.
 using Mismatch = std::optional<std::string>;
 
-/// With `cols`, positions are given as [row][column].
+/// The message calls the array `name`. With `cols`, positions are given as [row][column].
 Mismatch compare(std::string_view name, const std::vector<float>& got, const Reference& expected,
                  size_t cols = 0);
+/// The same for bytes.
 Mismatch compare(std::string_view name, const std::vector<uint8_t>& got, const Reference& expected,
                  size_t cols = 0);
 
 /// Says where element `i` is, in the words that follow the array's name.
 using Place = std::function<std::string(size_t i)>;
+/// Positions are given in the words of `place`.
 Mismatch compare(std::string_view name, const std::vector<float>& got, const Reference& expected,
                  const Place& place);
 

@@ -18,27 +18,30 @@
 
 namespace wb {
 
+/// What a contestant stands for in the report.
 enum class Role {
-  naive,
-  yours,  ///< Left out unless the program is run with --yours.
-  solution,
+  naive,     ///< The version that the exercise improves on.
+  yours,     ///< The student's. Left out without --yours or --only-yours.
+  solution,  ///< Left out with --only-yours.
   library,
   ceiling,    ///< Other work that moves the same bytes.
   cpu,        ///< Runs on the host.
-  candidate,  ///< One of the settings that a sweep tries.
+  candidate,  ///< Another way to do the work, such as one setting of a sweep.
 };
 
+/// One version of the work.
 struct Contestant {
   Role role;
   std::string name;
-  std::function<void()> run;           ///< Empty for a library that is not installed.
-  std::function<Mismatch()> verify{};  ///< Replaces the contest's own, for other work.
-  std::optional<size_t> workspace_bytes{};
+  std::function<void()> run;                ///< Empty for a library that is not installed.
+  std::function<Mismatch()> verify{};       ///< Replaces the contest's own, for other work.
+  std::optional<size_t> workspace_bytes{};  ///< Its extra device memory, for the report.
 };
 
 /// What `bench` draws besides the bars.
 enum class Figure { none, timeline, roofline, ladder, sizes };
 
+/// One piece of work, and the versions of it to time.
 struct Contest {
   std::string name;
   size_t bytes;                      ///< The least that one run must read and write.
@@ -47,10 +50,10 @@ struct Contest {
   std::vector<Contestant> contestants;
   std::string target{};  ///< The id under which the reference's time over the solution's is kept.
   std::string reference{};  ///< That contestant's name.
-  bool averaged =
-      false;         ///< Contests that share a target give their geometric mean, not the worst.
-  size_t flops = 0;  ///< The least arithmetic that one run must do.
-  bool tensor_cores = false;
+  /// Contests that share a target give their geometric mean, not the worst.
+  bool averaged = false;
+  size_t flops = 0;               ///< The least arithmetic that one run must do.
+  bool tensor_cores = false;      ///< Their peak is the one that a time may not exceed.
   bool device_time_only = false;  ///< Leaves out the time that the host takes to enqueue the work.
   Figure figure = Figure::none;
   std::function<double()> relative_error{};  ///< Of the result that was just verified.

@@ -8,12 +8,14 @@
 
 namespace wb {
 
+/// Throws LibraryError unless the call succeeded.
 inline void check_cublas(cublasStatus_t status) {
   if (status != CUBLAS_STATUS_SUCCESS) {
     throw LibraryError("cuBLAS", cublasGetStatusName(status));
   }
 }
 
+/// Owns a cublasHandle_t.
 class Cublas {
  public:
   Cublas() { check_cublas(cublasCreate(&handle_)); }

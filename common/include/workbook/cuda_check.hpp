@@ -1,5 +1,5 @@
 /// @file
-/// CUDA_CHECK, the one helper that exercises use. It stands alone, so copy it wherever you need it.
+/// CUDA_CHECK, which checks a runtime call. It stands alone, so copy it wherever you need it.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -28,6 +28,7 @@ class CudaError : public std::exception {
   char message_[400] = {};
 };
 
+/// What CUDA_CHECK expands to. `call` is the call's text.
 inline void check(cudaError_t error, const char* call, const char* file, int line) {
   if (error != cudaSuccess) throw CudaError(error, call, file, line);
 }

@@ -10,12 +10,14 @@
 
 namespace wb {
 
+/// Throws LibraryError unless the call succeeded.
 inline void check_cudnn(cudnnStatus_t status) {
   if (status != CUDNN_STATUS_SUCCESS) {
     throw LibraryError("cuDNN", cudnnGetErrorString(status));
   }
 }
 
+/// Calls `create` now, and `destroy` when the last copy of the result is gone.
 template <typename Object>
 std::shared_ptr<Object> make_owned(cudnnStatus_t (*create)(Object**),
                                    cudnnStatus_t (*destroy)(Object*)) {
@@ -24,6 +26,7 @@ std::shared_ptr<Object> make_owned(cudnnStatus_t (*create)(Object**),
   return {object, destroy};
 }
 
+/// A cuDNN handle.
 inline auto make_cudnn() { return make_owned(cudnnCreate, cudnnDestroy); }
 
 /// Floats in NCHW order, without gaps.

@@ -11,12 +11,14 @@
 
 namespace wb {
 
+/// How far a result is from its reference, summed over all elements.
 struct DeviceErrors {
   double squared_error = 0;
   double squared_exact = 0;
-  unsigned long long first_wrong = ULLONG_MAX;
+  unsigned long long first_wrong = ULLONG_MAX;  ///< The first index beyond the tolerance, if any.
 };
 
+/// The kernel of errors_of.
 static __global__ void add_up_errors(const float* got, const double* exact, size_t n,
                                      double tolerance, DeviceErrors* errors) {
   DeviceErrors own;
@@ -31,6 +33,7 @@ static __global__ void add_up_errors(const float* got, const double* exact, size
   atomicMin(&errors->first_wrong, own.first_wrong);
 }
 
+/// Compares all elements. A NaN is beyond any `tolerance`.
 inline DeviceErrors errors_of(const DeviceBuffer<float>& got, const DeviceBuffer<double>& exact,
                               double tolerance) {
   const Input errors(std::vector<DeviceErrors>(1));
@@ -38,6 +41,7 @@ inline DeviceErrors errors_of(const DeviceBuffer<float>& got, const DeviceBuffer
   return errors.download()[0];
 }
 
+/// Downloads one element.
 template <typename T>
 T element_of(const DeviceBuffer<T>& buffer, size_t i) {
   T value{};

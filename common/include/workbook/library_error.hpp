@@ -7,6 +7,7 @@
 
 namespace wb {
 
+/// A library's call that did not succeed.
 class LibraryError : public std::runtime_error {
  public:
   LibraryError(const char* library, const std::string& status)

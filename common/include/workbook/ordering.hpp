@@ -7,6 +7,8 @@
 #ifdef WORKBOOK_ON_SIMULATOR
 namespace wb {
 
+/// A Profile that also knows which operations wait for which. Each `require_` rejects the answer
+/// unless what its comment says holds.
 class Ordering : public Profile {
  public:
   using Operation = cusim::Operation;

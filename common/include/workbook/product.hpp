@@ -7,6 +7,7 @@
 
 namespace wb {
 
+/// The elements of a product, row by row.
 struct Product {
   std::vector<double> values;
   std::vector<double> magnitudes;  ///< The same sums, of the terms' absolute values.

@@ -14,6 +14,7 @@ std::vector<float> random_floats(size_t count);
 /// Values from `lowest` to `highest`, both included.
 std::vector<int> random_ints(size_t count, int lowest, int highest);
 
+/// Values from 0 to 255.
 std::vector<uint8_t> random_bytes(size_t count);
 
 /// Starts the sequence again, so that a test's data does not depend on the tests before it.

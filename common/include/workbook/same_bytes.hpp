@@ -4,6 +4,7 @@
 
 #include "workbook/contest.hpp"
 
+/// A contestant that fills `out` from the start of `in` with cudaMemcpy. Both must outlive it.
 inline wb::Contestant same_bytes_copied(const wb::Input<float>& in, const wb::Output<float>& out,
                                         wb::Role role = wb::Role::ceiling) {
   return {

@@ -11,7 +11,7 @@
 
 namespace wb {
 
-/// It does not synchronize with the default stream, so nothing orders its work by accident.
+/// A stream that does not synchronize with the default one, so nothing orders its work by accident.
 class Stream {
  public:
   Stream() { CUDA_CHECK(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking)); }
@@ -25,6 +25,7 @@ class Stream {
   cudaStream_t stream_ = nullptr;
 };
 
+/// An array in pinned host memory.
 template <typename T>
 class Pinned {
  public:
@@ -41,7 +42,9 @@ class Pinned {
 
   T* data() const { return data_.get(); }
   size_t bytes() const { return size_ * sizeof(T); }
+  /// A copy of what it holds now. This waits for no stream.
   std::vector<T> values() const { return {data(), data() + size_}; }
+  /// Sets every byte to kPoison again.
   void poison() const { std::memset(data(), kPoison, bytes()); }
 
  private:

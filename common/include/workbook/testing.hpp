@@ -29,8 +29,10 @@ struct Rejection {
 /// simulator, any finding or leak. `situation` goes with any rejection until the next call.
 void run(const std::string& situation, const std::function<void()>& call);
 
+/// Rejects the answer as a wrong result if there is a mismatch.
 void expect(const Mismatch& mismatch);
 
+/// Rejects the answer if the device's copy of `input` differs from the original.
 template <typename T>
 void expect_unchanged(std::string_view name, const Input<T>& input) {
   if (input.size() > 0 &&

@@ -7,6 +7,7 @@
 
 namespace wb {
 
+/// The parts as `<<` prints them, with nothing between.
 template <typename... Parts>
 std::string text(const Parts&... parts) {
   std::ostringstream out;
