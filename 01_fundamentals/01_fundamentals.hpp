@@ -28,7 +28,7 @@ struct DeviceFacts {
   int compute_capability;  ///< 75 for version 7.5.
   int multiprocessors;
   int max_threads_per_block;
-  size_t memory_bytes;
+  size_t memory_bytes;           ///< All of its global memory, free or not.
   double peak_bytes_per_second;  ///< Two transfers per memory clock, each as wide as the bus.
 };
 

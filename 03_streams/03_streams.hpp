@@ -18,6 +18,7 @@ using Work = std::function<void(cudaStream_t)>;
 
 /// 01_pinned: host memory for `n` floats (at least 1) that copies can use without the host's help.
 float* allocate_pinned(size_t n);
+/// 01_pinned: frees what allocate_pinned returned.
 void free_pinned(float* host);
 
 /// 01_pinned: enqueues a copy of `host` to `device`, one step of relaxing, and a copy back.
@@ -36,6 +37,7 @@ float time_work(const Work& work, cudaStream_t stream);
 
 /// 04_pipeline: host memory for `n` floats (at least 1). The pipeline's arrays come from here.
 float* allocate_host(size_t n);
+/// 04_pipeline: frees what allocate_host returned.
 void free_host(float* host);
 
 /// 04_pipeline: `host_out` becomes `host_in`, relaxed by `steps`. It is complete on return. The

@@ -4,6 +4,7 @@
 
 #include <cuda_runtime.h>
 
+/// The threads in each block of `relax`.
 constexpr int kRelaxThreads = 256;
 
 /// Enough blocks for `n` elements, and never none.

@@ -44,9 +44,10 @@ struct Heads {
 void attention_scores(cublasHandle_t cublas, Heads heads, const float* q, const float* k,
                       float* scores, cudaStream_t stream);
 
-/// 03_precision: as gemm_by_cublas, but on tensor cores, with FP32 sums. The first rounds its
-/// inputs to TF32. Neither changes the handle's math mode.
+/// 03_precision: as gemm_by_cublas, but on tensor cores, with inputs rounded to TF32 and FP32
+/// sums. It does not change the handle's math mode.
 void gemm_in_tf32(cublasHandle_t cublas, Gemm<float> g, cudaStream_t stream);
+/// 03_precision: the same for inputs that are stored in FP16.
 void gemm_in_fp16(cublasHandle_t cublas, Gemm<__half> g, cudaStream_t stream);
 
 /// 04_epilogue: `C[row][col] = max((A * B)[row][col] + bias[col], 0)`, in true FP32. `g.alpha` is 1
@@ -60,11 +61,12 @@ void dense_layer(cublasLtHandle_t cublas, Gemm<float> g, const float* bias, Work
 void logistic_gradient(cublasHandle_t cublas, Matrix<const float> x, const float* labels,
                        const float* weights, float* gradient, float* scratch, cudaStream_t stream);
 
+/// What plan_convolution can do beyond chapter 06's contract.
 struct ConvolutionOptions {
   /// Each group of filters sees only its own share of the channels, so a filter has weights for
   /// `channels / groups` of them.
   int groups = 1;
-  bool allow_tf32 = false;
+  bool allow_tf32 = false;  ///< Otherwise the arithmetic is true FP32.
 };
 
 /// 06_cudnn_convolution: chapter 06's contract, by the fastest algorithm that fits the workspace,
@@ -89,11 +91,12 @@ struct Network {
 Plan plan_network(cudnnHandle_t cudnn, cublasHandle_t cublas, const Network& network,
                   Workspace workspace);
 
-/// 09_thrust_cub: in all three, `n` may be 0. The first two return when they are done.
+/// 09_thrust_cub: waits for the sum of the squares of `n` values, and returns it. `n` may be 0.
 float sum_of_squares(const float* in, int n, cudaStream_t stream);
-/// Copies the positive values to `out`, in their order, and returns how many there are.
+/// 09_thrust_cub: copies the positive values to `out`, in their order, waits for that, and returns
+/// how many there are. `n` may be 0.
 int keep_positive(const float* in, float* out, int n, cudaStream_t stream);
-/// `out[i]` becomes the largest of `in[0]` to `in[i]`.
+/// 09_thrust_cub: `out[i]` becomes the largest of `in[0]` to `in[i]`. `n` may be 0.
 void running_maximum(const float* in, float* out, int n, cudaStream_t stream);
 
 /// 10_monte_carlo: draws `samples` independent points from the unit square, and sets `*hits` to the
@@ -109,6 +112,7 @@ Plan plan_fft_convolution(const float* signal, int n, const float* filter, int t
 void sum_across_gpus(const std::vector<const float*>& parts, const std::vector<float*>& sums,
                      size_t n);
 
+/// What NVML reads from one GPU.
 struct Health {
   unsigned busy_percent;  ///< Of the recent past, in which any kernel ran.
   size_t used_bytes;
@@ -117,7 +121,7 @@ struct Health {
   uint64_t clock_reasons;  ///< NVML's bits for why the clocks are not at their highest.
 };
 
-/// 13_monitoring: of the GPU that CUDA calls `device`.
+/// 13_monitoring: the readings of the GPU that CUDA calls `device`.
 Health read_health(int device);
 
 /// 13_monitoring: "power" if those bits name the power cap or the power brake, then "heat" if they

@@ -7,6 +7,7 @@
 
 #include "workbook/cudnn.hpp"
 
+/// One descriptor of any type. Copies share it, and the last one destroys it.
 class Descriptor {
  public:
   explicit Descriptor(cudnnBackendDescriptorType_t type) : state_(std::make_shared<State>()) {
@@ -15,6 +16,7 @@ class Descriptor {
 
   cudnnBackendDescriptor_t get() const { return state_->handle; }
 
+  /// Sets an attribute, whose cuDNN type follows from T.
   template <typename T>
   Descriptor& set(cudnnBackendAttributeName_t name, const std::vector<T>& values) {
     wb::check_cudnn(
@@ -38,6 +40,7 @@ class Descriptor {
     return set(name, std::vector<Descriptor>(1, other));
   }
 
+  /// Ends the setting, and throws if cuDNN refuses.
   Descriptor& finalize() {
     wb::check_cudnn(cudnnBackendFinalize(get()));
     return *this;
@@ -45,6 +48,7 @@ class Descriptor {
   /// False if cuDNN does not support what it describes.
   bool try_finalizing() const { return cudnnBackendFinalize(get()) == CUDNN_STATUS_SUCCESS; }
 
+  /// Reads an attribute that is one integer.
   int64_t number(cudnnBackendAttributeName_t name) const {
     int64_t value = 0;
     int64_t count = 0;
