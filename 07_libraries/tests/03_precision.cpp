@@ -1,4 +1,5 @@
 #include "gemm_calls.hpp"
+#include "precision.hpp"
 
 namespace {
 

@@ -1,5 +1,6 @@
 #include "../../06_convolution/tests/convolution_checks.hpp"
 #include "planning.hpp"
+#include "precision.hpp"
 #include "workbook/cudnn.hpp"
 
 namespace {
