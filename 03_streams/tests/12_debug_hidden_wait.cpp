@@ -1,7 +1,12 @@
 #include "host_arrays.hpp"
-#include "positives.hpp"
 
 namespace {
+
+std::vector<int> expected_positives(const std::vector<float>& values, size_t n) {
+  std::vector<int> counts(values.size() / n);
+  for (size_t i = 0; i < values.size(); ++i) counts[i / n] += values[i] > 0 ? 1 : 0;
+  return counts;
+}
 
 TEST_F(Correctness, EachBatchHasItsCount) {
   for (const auto& sizes : {std::pair<int, size_t>{5, 1000}, {1, 257}, {8, 1}, {0, 10}}) {
