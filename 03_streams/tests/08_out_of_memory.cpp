@@ -1,4 +1,5 @@
 #include "host_arrays.hpp"
+#include "last_error.hpp"
 #include "relaxing.hpp"
 
 namespace {
@@ -37,10 +38,7 @@ class Items {
       largest_bytes_ = std::max(largest_bytes_, count * item_bytes_);
     };
     succeeded_ = enqueue_in_batches(batch, in_.size(), item_bytes_, pool_, stream_.get());
-    if (const cudaError_t left = cudaGetLastError(); left != cudaSuccess) {
-      wb::reject({"error-left", wb::text(cudaGetErrorName(left),
-                                         " is left for the next caller of cudaGetLastError.")});
-    }
+    expect_no_error_left();
   }
 
   void expect(bool success) const {

@@ -1,4 +1,5 @@
 #include "host_arrays.hpp"
+#include "last_error.hpp"
 #include "relaxing.hpp"
 
 namespace {
@@ -18,10 +19,7 @@ int run_rounds(const wb::Input<float>& data, const std::vector<Round>& rounds) {
     refresh_graph(graph, repeated(relaxing(data.data(), data.data(), data.size(), round.steps),
                                   round.launches));
     if (graph == nullptr) wb::reject({"wrong-result", "refresh_graph leaves `graph` null."});
-    if (const cudaError_t left = cudaGetLastError(); left != cudaSuccess) {
-      wb::reject({"error-left", wb::text(cudaGetErrorName(left),
-                                         " is left for the next caller of cudaGetLastError.")});
-    }
+    expect_no_error_left();
     CUDA_CHECK(cudaGraphLaunch(graph, stream.get()));
     CUDA_CHECK(cudaStreamSynchronize(stream.get()));
     steps += round.launches * round.steps;
