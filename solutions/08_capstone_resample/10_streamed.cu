@@ -5,15 +5,15 @@
 #include "08_capstone_resample.hpp"
 
 // BEGIN all
-constexpr int kLanes = 3;  // One each for the upload, the kernel and the download.
+constexpr int kSlots = 3;  // One each for the upload, the kernel and the download.
 
-struct Lane {
+struct Slot {
   cudaStream_t stream;
   float* memory;
 };
 
 /// Output slices `front` to `front + slices` of one volume make the round trip.
-static void enqueue_slab(Lane lane, const Batch<float>& host, Scaling map, int volume, int front,
+static void enqueue_slab(Slot slot, const Batch<float>& host, Scaling map, int volume, int front,
                          int slices, const Resampler& resample) {
   const int first = taps_at(map.z.at(front), host.from.z).low;
   const int last = taps_at(map.z.at(front + slices - 1), host.from.z).high;
@@ -24,34 +24,34 @@ static void enqueue_slab(Lane lane, const Batch<float>& host, Scaling map, int v
 
   const float* source = host.in + volume * host.from.voxels() + host.from.index(0, 0, first);
   float* target = host.out + volume * host.to.voxels() + host.to.index(0, 0, front);
-  float* out = lane.memory + from.voxels();
-  CUDA_CHECK(cudaMemcpyAsync(lane.memory, source, from.voxels() * sizeof(float),
-                             cudaMemcpyHostToDevice, lane.stream));
-  resample({1, lane.memory, from, out, to}, map, lane.stream);
+  float* out = slot.memory + from.voxels();
+  CUDA_CHECK(cudaMemcpyAsync(slot.memory, source, from.voxels() * sizeof(float),
+                             cudaMemcpyHostToDevice, slot.stream));
+  resample({1, slot.memory, from, out, to}, map, slot.stream);
   CUDA_CHECK(cudaMemcpyAsync(target, out, to.voxels() * sizeof(float), cudaMemcpyDeviceToHost,
-                             lane.stream));
+                             slot.stream));
 }
 
 void resample_streamed(Batch<float> host, Scaling map, size_t budget, const Resampler& resample) {
   int slices = 1;  // Thicker slabs upload fewer slices twice.
-  while (slices < host.to.z && kLanes * slab_bytes(host, map, slices + 1) <= budget) ++slices;
+  while (slices < host.to.z && kSlots * slab_bytes(host, map, slices + 1) <= budget) ++slices;
 
-  Lane lanes[kLanes];
-  for (Lane& lane : lanes) {
-    CUDA_CHECK(cudaStreamCreate(&lane.stream));
-    CUDA_CHECK(cudaMalloc(&lane.memory, slab_bytes(host, map, slices)));
+  Slot slots[kSlots];
+  for (Slot& slot : slots) {
+    CUDA_CHECK(cudaStreamCreate(&slot.stream));
+    CUDA_CHECK(cudaMalloc(&slot.memory, slab_bytes(host, map, slices)));
   }
   int slab = 0;
   for (int volume = 0; volume < host.count; ++volume) {
     for (int front = 0; front < host.to.z; front += slices) {
       const int thickness = std::min(slices, host.to.z - front);
-      enqueue_slab(lanes[slab++ % kLanes], host, map, volume, front, thickness, resample);
+      enqueue_slab(slots[slab++ % kSlots], host, map, volume, front, thickness, resample);
     }
   }
-  for (const Lane& lane : lanes) {
-    CUDA_CHECK(cudaStreamSynchronize(lane.stream));
-    CUDA_CHECK(cudaStreamDestroy(lane.stream));
-    CUDA_CHECK(cudaFree(lane.memory));
+  for (const Slot& slot : slots) {
+    CUDA_CHECK(cudaStreamSynchronize(slot.stream));
+    CUDA_CHECK(cudaStreamDestroy(slot.stream));
+    CUDA_CHECK(cudaFree(slot.memory));
   }
 }
 // END all
