@@ -9,8 +9,7 @@ TEST_F(Enormous, OffsetsAndGrids) { check_enormous(gemm_wmma); }
 TEST_F(Efficiency, TensorCoresDoTheWork) {
   const Counters counters(gemm_wmma, {256, 128, 32});
   counters.require_tensor_cores();
-  counters.require_global_loads(
-      40, "A larger tile of C gets more use from each element that it loads.");
+  counters.require_large_block_tiles();
 }
 #endif
 

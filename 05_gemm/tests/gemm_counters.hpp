@@ -16,12 +16,16 @@ class Counters : public wb::Profile {
     require_at_most("global", lane_bytes, limit, "elements from global memory", advice);
   }
 
+  void require_large_block_tiles() const {
+    require_global_loads(40, "A larger tile of C gets more use from each element that it loads.");
+  }
+
   void require_register_tiles() const {
     require_at_most(
         "shared", lane_bytes, 520, "elements from shared memory",
         "A thread with several rows and columns of C uses each value several times.\n"
         "Copy them to local variables first: a read in the innermost loop counts each time.");
-    require_global_loads(40, "A larger tile of C gets more use from each element that it loads.");
+    require_large_block_tiles();
   }
 
   /// Here a value that several lanes of a warp share counts once.
