@@ -23,8 +23,8 @@ struct Shape {
 
   using Sums = float[kOwnRows][kOwnCols];
 
-  // A's tile is turned, so that a thread's 8 values for one k lie side by side. The padding spreads
-  // the turning stores over more banks, and keeps the rows aligned.
+  // A's tile is turned, so that a thread reads its values for one k four at a time. The padding
+  // spreads the turning stores over more banks, and keeps the rows aligned.
   struct alignas(16) Tiles {
     float a[kDepth][kTileRows + 4];
     float b[kDepth][kTileCols];

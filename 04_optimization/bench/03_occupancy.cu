@@ -1,7 +1,7 @@
 #include "roofline_contest.hpp"
 #include "tests/kernels.hpp"
 
-// Otherwise the solution's call of it would also find the student's, through its arguments.
+// The solution calls resident_blocks, and argument-dependent lookup would also find the student's.
 #define resident_blocks own_resident_blocks
 namespace solution {
 #include "04_optimization/03_occupancy.cu"

@@ -44,6 +44,6 @@ void finish_separately(Convolution c, const float* bias);
 
 enum class Kind { dense, depthwise, fused };
 
-/// Adds the direct kernel and cuDNN. A depthwise target is measured against a copy.
+/// Adds cuDNN, and for Kind::dense the direct kernel. A depthwise target's reference is a copy.
 void time_layer(const NamedLayer& named, const std::vector<Method>& methods,
                 Kind kind = Kind::dense, const std::string& target = "");

@@ -1,5 +1,5 @@
 /// @file
-/// The definition of resampling, in float64 and with none of the helpers in coordinates.hpp.
+/// The definition of resampling, in float64 and without the taps and the blend of coordinates.hpp.
 #pragma once
 
 #include <cmath>

@@ -10,8 +10,9 @@ constexpr int kRows = 4;
 template <int kCols>
 __device__ void load_row(float (&row)[kCols + 2], const Convolution& c, int plane, int y, int x) {
   const Axes image = c.layer.image;
-  row[0] = input_at(c, plane, y, x - 1);  // A neighboring lane loads these two as well, so they
-  row[kCols + 1] = input_at(c, plane, y, x + kCols);  // come from the cache.
+  // The neighboring lanes load these two as well, so they come from the cache.
+  row[0] = input_at(c, plane, y, x - 1);
+  row[kCols + 1] = input_at(c, plane, y, x + kCols);
   if constexpr (kCols == 1) {
     row[1] = input_at(c, plane, y, x);
   } else {

@@ -1,5 +1,5 @@
 // The host's two loops move into the grid. It is one-dimensional, because only x may have more than
-// 65,535 blocks, and a batch of small patches has more slices than that.
+// 65,535 blocks, and a batch of small patches can have more slices than that.
 #include "08_capstone_resample.hpp"
 
 constexpr int kThreads = 256;
