@@ -1,3 +1,5 @@
+#include "options.hpp"
+
 #include <sched.h>
 
 #include <algorithm>
@@ -30,13 +32,17 @@ void check_target(const Like& target) try {
 
 }  // namespace
 
-void check(const Options& options) {
+void check_all_but_gpu(const Options& options) {
   std::visit([](const auto& target) { check_target(target); }, options.target);
   if (options.antialias && !blends(options.mode)) {
     throw Error("Antialiasing would invent values, so it is only for linear and cubic.");
   }
   if (options.threads < 0 || options.gpu < 0)
     throw Error("A thread count or a GPU's number is negative.");
+}
+
+void check(const Options& options) {
+  check_all_but_gpu(options);
   if (options.device == Device::gpu) make_gpu_engine(options.gpu);
 }
 

@@ -5,6 +5,7 @@
 
 #include "files/names.hpp"
 #include "files/output_stream.hpp"
+#include "options.hpp"
 #include "tiles.hpp"
 
 namespace volresample {
@@ -49,7 +50,7 @@ Size size_from(Index3 size) { return {{size[0], size[1], size[2]}}; }
 
 Result resample_file(const Path& input, const Path& output, const Options& options,
                      const std::function<void(double)>& progress) {
-  check(options);
+  check_all_but_gpu(options);
   check_output_name(input, output, options);
   Result result{};
   Reader reader(input, result.warnings);
