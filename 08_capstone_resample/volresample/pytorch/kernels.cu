@@ -30,7 +30,8 @@ void launch_call(const Call& call) {
   } else if (call.clamps) {
     tuned::launch_columns(call.batch<T>(), call.scaling(), stream);
   } else {
-    affine::launch_trilinear(call.batch<T>(), call.map, call.inside(), static_cast<T>(call.fill), stream);
+    affine::launch_trilinear(call.batch<T>(), call.map, call.inside(), static_cast<T>(call.fill),
+                             stream);
   }
 }
 

@@ -10,8 +10,8 @@ struct Geometry {
   Grid grid;
   Affine map;
   Bounds inside;  ///< Other points get the fill value.
-  std::array<double, 3>
-      steps;  ///< Input voxels from one output to the next, along each input axis.
+  /// Input voxels from one output to the next, along each input axis.
+  std::array<double, 3> steps;
 };
 
 Geometry plan_geometry(const Grid& input, const Options& options, Warnings& warnings);

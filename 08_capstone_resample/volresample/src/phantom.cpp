@@ -40,7 +40,7 @@ int16_t value_at(const Vector& place) {
 }  // namespace
 
 void write_phantom(const Path& output) {
-  if (!has_kind(output, ".nii")) throw Error("The output's name must end in .nii or .nii.gz.");
+  require_nifti_name(output);
   constexpr Index3 kSize{136, 168, 42};
   constexpr Vector kSpacing{1.25, 1.25, 4};
   Header header{

@@ -11,7 +11,6 @@
 namespace volresample {
 namespace {
 
-constexpr uint64_t kMostInSlice = 1 << 29;  // Kernels count within a slice in 32 bits.
 constexpr uint64_t kSampledBytes = 1 << 16;
 
 /// A checksum of the settings that a header does not show, and of a sample of the input.

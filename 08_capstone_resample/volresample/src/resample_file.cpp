@@ -27,7 +27,7 @@ void check_output_name(const Path& input, const Path& output, const Options& opt
       throw Error("The output would overwrite the input " + source.string() + ".");
     }
   }
-  if (!has_kind(output, ".nii")) throw Error("The output's name must end in .nii or .nii.gz.");
+  require_nifti_name(output);
 }
 
 uint64_t slice_bytes(const Header& header) { return header.frame_bytes() / header.grid.size[2]; }

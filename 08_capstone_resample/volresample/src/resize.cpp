@@ -8,7 +8,7 @@ namespace {
 
 Index3 checked(Size size) {
   const auto [x, y, z] = size.voxels;
-  if (std::min({x, y, z}) < 1 || std::max({x, y, z}) > kLongestAxis || x * y > 1 << 29) {
+  if (std::min({x, y, z}) < 1 || std::max({x, y, z}) > kLongestAxis || x * y > kMostInSlice) {
     throw Error(text("A volume of ", sides(size.voxels), " is not possible. An axis may have 1 to ",
                      kLongestAxis, " voxels, and a slice 2^29."));
   }
@@ -25,17 +25,17 @@ void resize(const float* in, Size from, float* out, Size to, Mode mode, Device d
       !std::all_of(in, in + inputs.voxels(), [](float v) { return std::isfinite(v); })) {
     throw Error("A voxel is NaN or infinite, which cubic would spread far and wide.");
   }
-  make_engine({.target = to, .device = device})
-      ->run({mode,
-             sizeof(float),
-             in,
-             inputs,
-             out,
-             outputs,
-             as_affine(stretched(inputs, outputs)),
-             kEverywhere,
-             {},
-             filters_for(mode, false, {}, input_size)});
+  const Task task{.mode = mode,
+                  .word_bytes = sizeof(float),
+                  .in = in,
+                  .from = inputs,
+                  .out = out,
+                  .to = outputs,
+                  .map = as_affine(stretched(inputs, outputs)),
+                  .inside = kEverywhere,
+                  .fill = {},
+                  .filters = filters_for(mode, false, {}, input_size)};
+  make_engine({.target = to, .device = device})->run(task);
 }
 
 }  // namespace volresample

@@ -26,16 +26,17 @@ void TileWorker::resample(const Box& tile, const Box& slab, std::byte* stored) {
   Affine map = geometry.map;
   map.origin = within(window, map.at(tile.first[0], tile.first[1], tile.first[2]));
   const bool in_place = tile.size == slab.size && plan_.working == plan_.output.encoding;
-  engine_.run({plan_.mode,
-               word,
-               in_.data(),
-               extent_of(window.size),
-               in_place ? stored : out_.reserve(voxels_in(tile.size) * word),
-               extent_of(tile.size),
-               map,
-               {within(window, geometry.inside.low), within(window, geometry.inside.high)},
-               plan_.fill,
-               plan_.filters});
+  const Bounds inside{within(window, geometry.inside.low), within(window, geometry.inside.high)};
+  engine_.run({.mode = plan_.mode,
+               .word_bytes = word,
+               .in = in_.data(),
+               .from = extent_of(window.size),
+               .out = in_place ? stored : out_.reserve(voxels_in(tile.size) * word),
+               .to = extent_of(tile.size),
+               .map = map,
+               .inside = inside,
+               .fill = plan_.fill,
+               .filters = plan_.filters});
   if (!in_place) copy_into_slab(tile, slab, stored);
 }
 

@@ -142,9 +142,10 @@ TEST_F(Devices, TheGpuMatchesEveryGoldenFile) {
       if (const Path file = text(VOLUMES, folder, source, ".nii"); exists(file)) input = file;
     }
     Options options{.target = Spacing{{x, y, z}},
-                    .mode = mode[0] == 'l' ? Mode::linear : Mode::nearest,
+                    .mode = std::string_view(mode) == "linear" ? Mode::linear : Mode::nearest,
                     .device = Device::gpu};
-    if (kind[1] == 'i') options.target = Size{{std::lround(x), std::lround(y), std::lround(z)}};
+    if (std::string_view(kind) == "size")
+      options.target = Size{{std::lround(x), std::lround(y), std::lround(z)}};
     const auto [lowest, highest] = std::ranges::minmax(load(input).values);
     expect_near(resampled(input, options), load(entry.path()).values,
                 blends(options.mode) ? 2e-5 * (highest - lowest) : 0);

@@ -6,7 +6,7 @@ namespace volresample {
 namespace {
 
 constexpr int kBandVoxels = 4096;  // Two bands stay in the fastest cache.
-constexpr int kRun = 64;
+constexpr int kRunSlices = 64;     // A band is followed through this many at a time.
 
 void blend_rows(const float* __restrict low, const float* __restrict high, float weight,
                 float* __restrict out, size_t count) {
@@ -78,13 +78,13 @@ void scale_on_cpu(const Batch<float>& batch, const Scaling& map, int threads) {
   for (int i = 0; i < to.x; ++i) columns[i] = taps_at(map.x.at(i), batch.from.x);
   const int rows = std::max(1, kBandVoxels / to.x);
   const int64_t bands = groups_of(rows, to.y);
-  const int runs = groups_of(kRun, to.z);
+  const int runs = groups_of(kRunSlices, to.z);
   parallel_for(bands * runs * batch.count, threads, [&](int64_t piece) {
     // Threads that work at once take different runs, so that they fault on different pages.
-    const int front = static_cast<int>(piece % runs) * kRun;
+    const int front = static_cast<int>(piece % runs) * kRunSlices;
     const int top = static_cast<int>(piece / runs % bands) * rows;
     Band(batch, map, columns, top, std::min(rows, to.y - top))
-        .walk(static_cast<int>(piece / runs / bands), front, std::min(front + kRun, to.z));
+        .walk(static_cast<int>(piece / runs / bands), front, std::min(front + kRunSlices, to.z));
   });
 }
 

@@ -19,6 +19,9 @@ Index3 margin_of(Mode mode, const Filters& filters);
 /// The spline's coefficients reach this far beyond each face of the volume.
 inline constexpr int kSplineBorder = 2;
 
+/// Kernels count the voxels within a slice in 32 bits.
+inline constexpr int kMostInSlice = 1 << 29;
+
 inline bool blends(Mode mode) { return mode == Mode::linear || mode == Mode::cubic; }
 
 /// Modes that blend work on floats. The others only move words, whatever those mean.

@@ -21,8 +21,8 @@ size_t InputStream::read(std::span<std::byte> bytes) {
   int status = Z_OK;
   const std::string message = gzerror(stream_.get(), &status);
   if (status == Z_OK || status == Z_BUF_ERROR) return got;
-  const std::string cause =
-      message.substr(message.find(' ') + 1);  // zlib names the descriptor first.
+  // zlib names the descriptor first.
+  const std::string cause = message.substr(message.find(' ') + 1);
   throw Error((status == Z_ERRNO ? "Reading failed: " : "The gzip stream is damaged: ") + cause +
               ".");
 }

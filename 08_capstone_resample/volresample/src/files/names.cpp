@@ -15,6 +15,10 @@ bool has_kind(const Path& path, std::string_view kind) {
   return has_ending(path, kind) || has_ending(path, std::string(kind) + ".gz");
 }
 
+void require_nifti_name(const Path& output) {
+  if (!has_kind(output, ".nii")) throw Error("The output's name must end in .nii or .nii.gz.");
+}
+
 Path bare_name(const Path& path) {
   Path bare = path;
   if (has_ending(bare, ".gz")) bare.replace_extension();

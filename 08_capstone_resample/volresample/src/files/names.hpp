@@ -14,6 +14,9 @@ bool has_ending(const Path& path, std::string_view ending);
 /// Also with .gz behind it.
 bool has_kind(const Path& path, std::string_view kind);
 
+/// Throws unless it ends in .nii or .nii.gz.
+void require_nifti_name(const Path& output);
+
 /// Without .gz, and without the extension before that.
 Path bare_name(const Path& path);
 

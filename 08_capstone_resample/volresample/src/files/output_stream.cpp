@@ -26,8 +26,8 @@ void pack(Piece& piece) {
     throw std::bad_alloc();
   }
   const std::unique_ptr<z_stream, int (*)(z_stream*)> ending(&stream, deflateEnd);
-  piece.packed.resize(deflateBound(&stream, piece.plain.size()) +
-                      16);  // The flush's marker is extra.
+  constexpr size_t kFlushMarkerBytes = 16;  // deflateBound leaves the marker out.
+  piece.packed.resize(deflateBound(&stream, piece.plain.size()) + kFlushMarkerBytes);
   stream.next_in = reinterpret_cast<Bytef*>(const_cast<std::byte*>(piece.plain.data()));
   stream.avail_in = piece.plain.size();
   stream.next_out = reinterpret_cast<Bytef*>(piece.packed.data());
