@@ -16,7 +16,9 @@ LIBRARIES = {
     "CUB or Thrust": r"_Z\w*?(?<!\d)(3cub|6thrust)\d",
 }
 TEST_MACHINERY = re.compile(
-    r"_Z[A-Z]+7testing|dl(m?open|v?sym)$|_ZN5cusim\d+(take_|list_leaks|silence|use_contrary|charge_|observe_|to_json)"
+    r"_Z[A-Z]+7testing"  # GoogleTest.
+    r"|dl(m?open|v?sym)$"
+    r"|_ZN5cusim\d+(take_|list_leaks|silence|use_contrary|charge_|observe_|to_json)"
 )
 HOST_THREADS = re.compile(r"pthread_create|thrd_create|_ZNSt6thread15_M_start_thread")
 
@@ -39,11 +41,12 @@ def parse_symbols(listing: str) -> Symbols:
 
 
 def libraries_in(symbols: Symbols) -> set[str]:
-    def uses(pattern: str) -> bool:
-        names = symbols.needed | {name for name in symbols.defined if name.startswith("_Z")}
-        return any(re.match(pattern, name) for name in names)
-
-    return {library for library, pattern in LIBRARIES.items() if uses(pattern)}
+    names = symbols.needed | {name for name in symbols.defined if name.startswith("_Z")}
+    return {
+        library
+        for library, pattern in LIBRARIES.items()
+        if any(re.match(pattern, name) for name in names)
+    }
 
 
 def forbidden(what: str, names: Iterable[str]) -> Verdict:
@@ -56,9 +59,7 @@ def audit_symbols(
     if libraries := libraries_in(own) - libraries_in(solution):
         return forbidden("This exercise is to be solved without", libraries)
     unusual = own.needed - solution.needed
-    if names := {
-        name for name in unusual if name in harness.exported or TEST_MACHINERY.match(name)
-    }:
+    if names := (unusual & harness.exported) | set(filter(TEST_MACHINERY.match, unusual)):
         return forbidden("It uses the tests' own code, or looks functions up by name", names)
     if timed and (names := set(filter(HOST_THREADS.match, unusual))):
         return forbidden("Code that is timed may not start host threads", names)
@@ -68,14 +69,8 @@ def audit_symbols(
 def audit_includes(dependencies: str, is_allowed: Callable[[Path], bool]) -> Verdict | None:
     """`dependencies` is the rule for Make that the compiler wrote."""
     words = re.split(r"(?<!\\)\s+", dependencies.replace("\\\n", " ").strip())
-    paths = {
-        Path(re.sub(r"\\(.)", r"\1", word)).resolve()
-        for word in words[1:]
-        if not word.endswith(":")
-    }
-    foreign = {path.name for path in paths if not is_allowed(path)}
-    return (
-        forbidden("It includes a file that is not part of the exercise", foreign)
-        if foreign
-        else None
-    )
+    names = [re.sub(r"\\(.)", r"\1", word) for word in words[1:] if not word.endswith(":")]
+    paths = {Path(name).resolve() for name in names}
+    if foreign := {path.name for path in paths if not is_allowed(path)}:
+        return forbidden("It includes a file that is not part of the exercise", foreign)
+    return None

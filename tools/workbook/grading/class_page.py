@@ -17,6 +17,13 @@ th, td { text-align: left; padding: 0.2em 0.6em; border-bottom: 1px solid #dde2e
 meter { width: 7em; }
 """
 MOST_MISTAKES = 25
+# The heading of each standing's column.
+STANDINGS = {
+    "passed": "Passed",
+    "slow": "Right but slow",
+    "failed": "Failed",
+    "unsolved": "Not tried",
+}
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str | int | float]]) -> str:
@@ -43,13 +50,7 @@ def exercise_rows(grades: list[Grade]) -> list[list[str | int | float]]:
         if marks[0].is_graded and marks[0].max_score:
             counts = Counter(map(standing, marks))
             share = float(mean(mark.score / mark.max_score for mark in marks))
-            rows.append(
-                (
-                    share,
-                    marks[0].exercise.id,
-                    [counts[s] for s in ("passed", "slow", "failed", "unsolved")],
-                )
-            )
+            rows.append((share, marks[0].exercise.id, [counts[key] for key in STANDINGS]))
     return [[name, share, *counts] for share, name, counts in sorted(rows)]
 
 
@@ -57,9 +58,8 @@ def mistake_rows(grades: list[Grade]) -> list[list[str | int]]:
     examples = defaultdict(list)
     for mark in (mark for grade in grades for mark in grade.marks):
         if (verdict := mark.outcome.verdict).status == "failed":
-            examples[mark.exercise.id, verdict.reason].append(
-                shorten(verdict.message.partition("\n")[0], 200)
-            )
+            first_line = verdict.message.partition("\n")[0]
+            examples[mark.exercise.id, verdict.reason].append(shorten(first_line, 200))
     commonest = sorted(examples.items(), key=lambda item: -len(item[1]))[:MOST_MISTAKES]
     return [[len(messages), *key, messages[0]] for key, messages in commonest]
 
@@ -69,7 +69,9 @@ def render_class_page(grades: list[Grade], conditions: list[str]) -> str:
     most = grades[0].max_score
     middle = median(grade.score for grade in grades)
     summary = f"{len(grades)} student(s). The median is {middle:g} of {most:g} points."
-    remarks = [summary, *conditions] + [f"Not graded: {', '.join(left_out)}."] * bool(left_out)
+    remarks = [summary, *conditions]
+    if left_out:
+        remarks.append(f"Not graded: {', '.join(left_out)}.")
     students = [[g.student.name, f"{g.score:g}", g.score / most if most else ""] for g in grades]
     return "\n".join(
         [
@@ -78,10 +80,7 @@ def render_class_page(grades: list[Grade], conditions: list[str]) -> str:
             f"<title>The class</title><style>{STYLE}</style><h1>The class</h1>",
             *(f"<p>{escape(remark)}</p>" for remark in remarks),
             "<h2>Exercises, the hardest first</h2>",
-            table(
-                ("Exercise", "Mean score", "Passed", "Right but slow", "Failed", "Not tried"),
-                exercise_rows(grades),
-            ),
+            table(("Exercise", "Mean score", *STANDINGS.values()), exercise_rows(grades)),
             "<h2>The commonest mistakes</h2>",
             table(("Students", "Exercise", "Reason", "For example"), mistake_rows(grades)),
             "<h2>Students</h2>",

@@ -23,7 +23,8 @@ from workbook.run_tests import completed, interrupted, limits_on, read_json
 from workbook.verdict import Verdict
 
 BENCH_LIMITS = Limits(1200, 1 << 16)
-GPU = threading.Lock()
+UNFINISHED = "The benchmark did not finish."
+GPU_LOCK = threading.Lock()  # One program at a time has the GPU.
 
 
 @dataclass
@@ -33,7 +34,7 @@ class Standard:
     solution: dict[str, Symbols] = field(default_factory=dict)
     harness: dict[str, Symbols] = field(default_factory=dict)
     tests: list[str] = field(default_factory=list)
-    contests: int = 0  # How many time the student's code beside the solution.
+    contests: int = 0  # In the benchmark, with both the student's code and the solution.
     starts_correct: bool = False
 
 
@@ -59,7 +60,7 @@ def sealed_races(output: str, seal: str) -> list[Any]:
 def speed_of(races: list[Any], expected: int) -> tuple[float, str]:
     """The solution's time over the student's, and if that is 0, why."""
     if len(races) != expected:
-        return 0, "The benchmark did not finish."
+        return 0, UNFINISHED
     ratios = []
     for race in races:
         yours, solution = (contests.median_of(race, "role", role) for role in ("yours", "solution"))
@@ -86,9 +87,8 @@ class Examiner:
                 f"The solution of {exercise.id} fails here, so nobody can be graded: {problem}"
             )
         if not exercise.worked_example:
-            self.standard.starts_correct = self.examine(
-                variants.starter(exercise).source.encode()
-            ).verdict.slow
+            starter = variants.starter(exercise).source.encode()
+            self.standard.starts_correct = self.examine(starter).verdict.slow
 
     def examine(self, source: bytes, *, calibrating: bool = False) -> Outcome:
         speed = None
@@ -98,33 +98,28 @@ class Examiner:
                 verdict = self._test(workshop, calibrating)
             except Rejected as rejection:
                 verdict = rejection.verdict
-            if (
-                verdict.status == "passed"
-                and "bench" in self.task.kinds
-                and (calibrating or self.standard.contests)
-            ):
+            has_contests = "bench" in self.task.kinds and (calibrating or self.standard.contests)
+            if verdict.status == "passed" and has_contests:
                 speed, why = self._time(workshop, calibrating)
                 verdict.notes += [why] * bool(why)
-            own = Path(verdict.file) == workshop.source
-            for place in (workshop.folder, self.kit / "course", self.kit):
-                verdict.message = verdict.message.replace(f"{place}/", "")
-        lines = source.decode(errors="replace").split("\n")
-        line = verdict.line if own and 0 < verdict.line <= len(lines) else 0
-        standard = self.standard
+        return self._outcome(verdict, speed, workshop)
+
+    def _outcome(self, verdict: Verdict, speed: float | None, workshop: Workshop) -> Outcome:
+        """It is kept, so it is short and names no temporary folder."""
+        message = verdict.message
+        for place in (workshop.folder, self.kit / "course", self.kit):
+            message = message.replace(f"{place}/", "")
+        lines = workshop.code.decode(errors="replace").split("\n")
+        in_own_file = Path(verdict.file) == workshop.source and 0 < verdict.line <= len(lines)
+        line = verdict.line if in_own_file else 0
+        checks_counters = any(name.startswith("Efficiency.") for name in self.standard.tests)
         return Outcome(
-            replace(
-                verdict,
-                message=verdict.message[:2000],
-                file="",
-                line=line,
-                device=self.task.kinds[0],
-            ),
+            replace(verdict, message=message[:2000], file="", line=line, device=self.task.device),
             quote=lines[line - 1].strip()[:200] if line else "",
             speed=speed,
-            starts_correct=standard.starts_correct,
-            has_efficiency=bool(self.task.exercise.instructions)
-            or any(t.startswith("Efficiency.") for t in standard.tests),
-            is_timed=standard.contests > 0,
+            starts_correct=self.standard.starts_correct,
+            has_efficiency=checks_counters or bool(self.task.exercise.instructions),
+            is_timed=self.standard.contests > 0,
         )
 
     def _build(self, workshop: Workshop, kind: str, calibrating: bool) -> Path:
@@ -139,71 +134,58 @@ class Examiner:
     def _run(
         self, command: list[str | Path], limits: Limits, files: list[Path], gpu: bool
     ) -> tuple[Run, str]:
+        """Also returns the run's secret. It may write `files`, the last for the simulator."""
         seal = secrets.token_hex(16)
         env = {"WORKBOOK_GRADING": "1", "WORKBOOK_SEED": str(self.task.seed)}
         env |= {"CUSIM_REPORT": str(files[-1])} if files else {}
         readable = [Path(command[0]), self.kit / "lib"]
-        with GPU if gpu else nullcontext():
-            return self.sandbox.run(
-                command, limits, readable, files, env=env, given=seal.encode(), gpu=gpu
-            ), seal
+        with GPU_LOCK if gpu else nullcontext():
+            run = self.sandbox.run(
+                command, limits, readable, files, env=env, stdin=seal.encode(), gpu=gpu
+            )
+        return run, seal
 
     def _test(self, workshop: Workshop, calibrating: bool) -> Verdict:
-        device = self.task.kinds[0]
+        device = self.task.device
         program = self._build(workshop, device, calibrating)
         # The program may write to these two files, but cannot replace them with links.
-        files = [workshop.folder.with_name(name) for name in ("tests.json", "simulator.json")]
+        test_report = workshop.folder.with_name("tests.json")
+        simulator_report = workshop.folder.with_name("simulator.json")
+        files = [test_report, simulator_report]
         for file in files:
             file.touch()
             share(file)
         limits = limits_on(device, self.task.exercise.limits)
         limits = replace(limits, seconds=2 * limits.seconds)  # There are two passes.
-        flags = [f"--gtest_output=json:{files[0]}", "--gtest_fail_fast"]
+        flags = [f"--gtest_output=json:{test_report}", "--gtest_fail_fast"]
         run, seal = self._run([program, *flags], limits, files, device == "gpu")
 
-        report = read_json(files[0])
-        if (
-            not isinstance(report, dict)
-            or report.get("seal") != seal
-            or run.exceeded
-            or run.status not in (0, 1)
-        ):
-            return self._explain_ending(run, limits, files[1])
+        report = read_json(test_report)
+        is_sealed = isinstance(report, dict) and report.get("seal") == seal
+        if not is_sealed or run.exceeded or run.status not in (0, 1):
+            return self._explain_ending(run, limits, simulator_report)
         # The notes are for someone at work, and may name files that are gone.
         verdict, ran = replace(completed(report), notes=[]), tests_run(report)
         if calibrating:
             self.standard.tests = ran
-        if ran != self.standard.tests[: len(ran) if verdict.status == "failed" else None]:
+        stopped_at_failure = verdict.status == "failed"
+        if ran != (self.standard.tests[: len(ran)] if stopped_at_failure else self.standard.tests):
             return Verdict("failed", "early-exit", "Some of the tests did not run.")
-        if (
-            verdict.status == "passed"
-            and device == "gpu"
-            and (slow := workshop.judge_machine_code())
-        ):
+        passed_on_gpu = verdict.status == "passed" and device == "gpu"
+        if passed_on_gpu and (slow := workshop.judge_machine_code()):
             return replace(slow, slow=True)
         return verdict
 
     @staticmethod
     def _explain_ending(run: Run, limits: Limits, simulator_report: Path) -> Verdict:
-        if (
-            run.status == -signal.SIGKILL and not run.exceeded
-        ):  # It ignored the warning of its time.
-            run = replace(run, exceeded="time")
+        if run.status == -signal.SIGKILL and not run.exceeded:
+            run = replace(run, exceeded="time")  # It ignored the warning of its time.
+        # The student's code may have written that report, so it can hold anything.
         try:
             found = interrupted(run, limits, read_json(simulator_report))
-            return Verdict(
-                "failed",
-                str(found.reason)[:40],
-                str(found.message),
-                str(found.file),
-                int(found.line),
-            )
-        except (
-            LookupError,
-            TypeError,
-            ValueError,
-            OverflowError,
-        ):  # The student's code wrote that report.
+            reason, message = str(found.reason)[:40], str(found.message)
+            return Verdict("failed", reason, message, str(found.file), int(found.line))
+        except (LookupError, TypeError, ValueError, OverflowError):
             return interrupted(run, limits, None)
 
     def _time(self, workshop: Workshop, calibrating: bool) -> tuple[float | None, str]:
@@ -215,9 +197,11 @@ class Examiner:
             except Rejected as rejection:
                 return 0, f"It was not timed. {rejection.verdict.message}"
             run, seal = self._run([program, "--yours"], BENCH_LIMITS, [], gpu=True)
+        if run.status != 0:
+            return 0, UNFINISHED
         races = sealed_races(run.output, seal)
-        if calibrating and run.status == 0:
+        if calibrating:
             self.standard.contests = len(races)
             if not races:
                 return None, ""
-        return speed_of(races, self.standard.contests if run.status == 0 else -1)
+        return speed_of(races, self.standard.contests)

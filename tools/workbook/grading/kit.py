@@ -42,15 +42,19 @@ class Task:
     gpu: machine.Gpu | None
     key: str  # It changes with all that an outcome depends on, apart from the student's file.
 
+    @property
+    def device(self) -> str:
+        """Where the tests run: sim or gpu."""
+        return self.kinds[0]
+
 
 @cache
 def shared_digest() -> str:
     files = (path for folder in SHARED_SOURCES for path in (ROOT / folder).rglob("*"))
     sources = sorted(p for p in (*files, *includes.chapter_headers()) if p.suffix != ".pyc")
-    compiler = machine.output_of(os.environ.get("CXX", "c++"), "-dumpfullversion", "-dumpversion")[
-        1
-    ]
-    return compiler + "".join(map(digest, sources))
+    compiler = os.environ.get("CXX", "c++")
+    _, version = machine.output_of(compiler, "-dumpfullversion", "-dumpversion")
+    return version + "".join(map(digest, sources))
 
 
 def task_for(exercise: Exercise, rubric: Rubric, gpu: machine.Gpu | None) -> Task:
@@ -59,25 +63,14 @@ def task_for(exercise: Exercise, rubric: Rubric, gpu: machine.Gpu | None) -> Tas
     sources = includes.closure([exercise.solution, *includes.test_sources(exercise)])
     sources |= includes.bench_sources(exercise) if timed else set()
     private = rubric.private_test(exercise)
-    own = [*sorted(sources), *([private, *sorted(private.parent.glob("*.hpp"))] if private else [])]
+    private_sources = [private, *sorted(private.parent.glob("*.hpp"))] if private else []
+    digests = "".join(map(digest, [*sorted(sources), *private_sources]))
     gpu = gpu if kinds != ("sim",) else None
-    facts = (
-        exercise.id,
-        exercise.limits,
-        exercise.instructions,
-        kinds,
-        rubric.seed,
-        gpu and gpu.name,
-    )
-    text = (
-        repr(facts)
-        + shared_digest()
-        + variants.starter(exercise).source
-        + "".join(map(digest, own))
-    )
-    return Task(
-        exercise, kinds, rubric.seed, private, gpu, hashlib.sha256(text.encode()).hexdigest()
-    )
+    card = gpu.name if gpu else None
+    facts = (exercise.id, exercise.limits, exercise.instructions, kinds, rubric.seed, card)
+    text = repr(facts) + shared_digest() + variants.starter(exercise).source + digests
+    key = hashlib.sha256(text.encode()).hexdigest()
+    return Task(exercise, kinds, rubric.seed, private, gpu, key)
 
 
 @cache

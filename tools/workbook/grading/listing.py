@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-MOST_FILE_BYTES = 1 << 20
+MOST_SOURCE_BYTES = 1 << 20
 MOST_ZIP_BYTES = 200 << 20
 MOST_ENTRIES = 100_000
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
@@ -36,36 +36,32 @@ def is_litter(name: str) -> bool:
 
 
 def capped(content: bytes) -> bytes:
-    if len(content) > MOST_FILE_BYTES:
-        raise Unreadable(f"it is larger than {MOST_FILE_BYTES >> 20} MiB")
+    if len(content) > MOST_SOURCE_BYTES:
+        raise Unreadable(f"it is larger than {MOST_SOURCE_BYTES >> 20} MiB")
     return content
-
-
-def refuse(why: str) -> bytes:
-    raise Unreadable(why)
 
 
 def read_file(path: Path) -> bytes:
     if path.is_symlink() or not path.is_file():
-        refuse("it is a link or a special file, which is not followed")
+        raise Unreadable("it is a link or a special file, which is not followed")
     try:
         with path.open("rb") as file:
-            return capped(file.read(MOST_FILE_BYTES + 1))
+            return capped(file.read(MOST_SOURCE_BYTES + 1))
     except OSError as error:
         raise Unreadable(f"it cannot be read ({error.strerror})") from None
 
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     if stat.S_ISLNK(member.external_attr >> 16):
-        refuse("it is a link, which is not followed")
+        raise Unreadable("it is a link, which is not followed")
     # Python cannot bound how far the other methods expand.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        refuse("the zip uses an unusual compression method")
+        raise Unreadable("the zip uses an unusual compression method")
     if member.flag_bits & 1:
-        refuse("the zip has a password")
+        raise Unreadable("the zip has a password")
     try:
         with archive.open(member) as file:
-            return capped(file.read(MOST_FILE_BYTES + 1))
+            return capped(file.read(MOST_SOURCE_BYTES + 1))
     except ZIP_ERRORS:
         raise Unreadable("the zip is damaged") from None
 
@@ -104,7 +100,7 @@ class Listing:
                 elif item.is_file(follow_symlinks=False) and path.suffix.lower() == ".zip":
                     yield from self._in_zip(path, parts)
                 else:
-                    self._remark_on(parts, item.is_symlink())
+                    self._remark_on(parts, is_link=item.is_symlink())
                     yield Entry(parts, partial(read_file, path))
 
     def _in_zip(self, path: Path, prefix: tuple[str, ...]) -> Iterator[Entry]:
@@ -124,13 +120,12 @@ class Listing:
             if name.startswith("/") or ".." in parts:
                 self.notes.append(f"{name} in {path.name} points outside it, and was left out.")
             elif parts and not name.endswith("/") and not any(map(is_litter, parts)):
-                self._remark_on(parts, False)
+                self._remark_on(parts, is_link=False)
                 yield Entry(prefix + parts, partial(read_member, archive, member))
 
-    def _remark_on(self, parts: tuple[str, ...], is_link: bool) -> None:
+    def _remark_on(self, parts: tuple[str, ...], *, is_link: bool) -> None:
+        path, name = "/".join(parts), parts[-1].lower()
         if is_link and "build" not in parts:
-            self.notes.append(f"{'/'.join(parts)} is a link, which is not followed.")
-        elif parts[-1].lower().endswith(OTHER_ARCHIVES) and not parts[-1].lower().endswith(
-            ".nii.gz"
-        ):
-            self.notes.append(f"{'/'.join(parts)} was not opened. Hand in a folder or one zip.")
+            self.notes.append(f"{path} is a link, which is not followed.")
+        elif name.endswith(OTHER_ARCHIVES) and not name.endswith(".nii.gz"):
+            self.notes.append(f"{path} was not opened. Hand in a folder or one zip.")

@@ -18,6 +18,10 @@ def home_of(task: Task) -> Path:
     return BUILD / "grading" / task.exercise.id / task.key[:16]
 
 
+def save_standard(standard: Standard, path: Path) -> None:
+    write_atomically(path, json.dumps(asdict(standard), default=sorted).encode())
+
+
 def load_standard(path: Path) -> Standard:
     stored = json.loads(path.read_text())
     for side in ("solution", "harness"):
@@ -41,16 +45,13 @@ def prepare(tasks: list[Task], sandbox: Sandbox, stage: Path, jobs: int) -> dict
             return Examiner(task, kit, sandbox, load_standard(home / "standard.json"))
         examiner = Examiner(task, kit, sandbox, Standard())
         examiner.calibrate()
-        write_atomically(
-            home / "standard.json", json.dumps(asdict(examiner.standard), default=sorted).encode()
-        )
+        save_standard(examiner.standard, home / "standard.json")
         return examiner
 
     with exclusive_builder() as builder:
         new = [task for task in tasks if not (home_of(task) / "standard.json").exists()]
-        failed = builder.build(
-            (Subject(task.exercise, "solution"), kind) for task in new for kind in task.kinds
-        )
+        programs = [(Subject(t.exercise, "solution"), kind) for t in new for kind in t.kinds]
+        failed = builder.build(programs)
         for (subject, _), output in failed.items():
             raise UserError(f"The solution of {subject.exercise.id} does not build:\n{output}")
         return in_parallel("Preparing", examiner_for, tasks, jobs)

@@ -44,9 +44,8 @@ class Records:
             return None
 
     def keep(self, task: Task, source: bytes, outcome: Outcome) -> None:
-        write_atomically(
-            self._path(task, source), json.dumps({"version": VERSION} | asdict(outcome)).encode()
-        )
+        stored = {"version": VERSION} | asdict(outcome)
+        write_atomically(self._path(task, source), json.dumps(stored).encode())
 
     def merge(self, other_out: Path) -> None:
         theirs = Records(other_out).folder

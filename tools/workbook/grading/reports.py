@@ -59,9 +59,8 @@ def render_junit(grades: list[Grade]) -> bytes:
             case = ElementTree.SubElement(suite, "testcase", classname=name, name=mark.exercise.id)
             if mark.outcome.verdict.status != "passed":
                 tag = "failure" if mark.is_graded else "skipped"
-                detail = ElementTree.SubElement(
-                    case, tag, message=plain(mark.headline + points_of(mark))
-                )
+                message = plain(mark.headline + points_of(mark))
+                detail = ElementTree.SubElement(case, tag, message=message)
                 detail.text = plain("\n".join(mark.explanation()))
         suite.set("failures", str(len(suite.findall("*/failure"))))
         suite.set("skipped", str(len(suite.findall("*/skipped"))))
@@ -97,25 +96,23 @@ def write_reports(grades: list[Grade], conditions: list[str], out: Path) -> None
     write_atomically(out / "grades.csv", render_csv(grades).encode())
 
 
+def gradescope_test(mark: Mark, visibility: str) -> dict[str, object]:
+    test: dict[str, object] = {
+        "name": mark.exercise.id,
+        "score": mark.score,
+        "max_score": mark.max_score,
+        "output": plain("\n".join([mark.headline, *mark.explanation()])),
+        "visibility": visibility,
+    }
+    if mark.is_graded:
+        test["status"] = "passed" if mark.outcome.verdict.status == "passed" else "failed"
+    return test
+
+
 def write_gradescope(grade: Grade, visibility: str, path: Path) -> None:
-    tests = [
-        {
-            "name": mark.exercise.id,
-            "score": mark.score,
-            "max_score": mark.max_score,
-            "output": plain("\n".join([mark.headline, *mark.explanation()])),
-            "visibility": visibility,
-        }
-        | (
-            {"status": "passed" if mark.outcome.verdict.status == "passed" else "failed"}
-            if mark.is_graded
-            else {}
-        )
-        for mark in grade.marks
-    ]
     results = {
         "score": grade.score,
         "output": plain("\n".join(grade.student.notes)),
-        "tests": tests,
+        "tests": [gradescope_test(mark, visibility) for mark in grade.marks],
     }
     write_atomically(path, json.dumps(results, indent=1).encode())

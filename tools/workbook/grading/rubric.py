@@ -18,7 +18,7 @@ VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")
 class Rubric:
     version: int = VERSION
     chapters: list[str] = field(default_factory=list)  # Or exercises. Empty means all.
-    seed: int = -1
+    seed: int = -1  # If none is given, load_rubric puts this checkout's own here.
     correctness: float = 0.6
     efficiency: float = 0.4
     speed: float = 0.0
@@ -38,9 +38,8 @@ class Rubric:
         return [replace(e, limits=self._limits(e.limits)) for e in course if e in chosen]
 
     def _limits(self, own: Limits) -> Limits:
-        return replace(
-            own, seconds=self.seconds or own.seconds, memory_mib=self.memory_mib or own.memory_mib
-        )
+        seconds, memory_mib = self.seconds or own.seconds, self.memory_mib or own.memory_mib
+        return replace(own, seconds=seconds, memory_mib=memory_mib)
 
     def worth(self, exercise: Exercise) -> float:
         usual = 0 if exercise.worked_example else exercise.points
@@ -68,21 +67,20 @@ def check_field(name: str, value: Any) -> None:
         raise UserError(f"'{name}' is no setting. There are: {', '.join(names)}.")
     usual = getattr(Rubric(), name)
     if isinstance(usual, dict):
-        wanted, right = (
-            "a table of numbers",
-            isinstance(value, dict) and all(map(is_amount, value.values())),
-        )
+        wanted = "a table of numbers"
+        right = isinstance(value, dict) and all(map(is_amount, value.values()))
     elif isinstance(usual, list):
-        wanted, right = (
-            "a list of names",
-            isinstance(value, list) and all(isinstance(entry, str) for entry in value),
-        )
+        wanted = "a list of names"
+        right = isinstance(value, list) and all(isinstance(entry, str) for entry in value)
     elif isinstance(usual, str):
-        wanted, right = "text", isinstance(value, str)
+        wanted = "text"
+        right = isinstance(value, str)
     elif isinstance(usual, int):
-        wanted, right = "a whole number from 0", type(value) is int and 0 <= value < 1 << 63
+        wanted = "a whole number from 0"
+        right = type(value) is int and 0 <= value < 1 << 63
     else:
-        wanted, right = "a number from 0", is_amount(value)
+        wanted = "a number from 0"
+        right = is_amount(value)
     if not right:
         raise UserError(f"{name} must be {wanted}, not {value!r}.")
 
@@ -90,9 +88,8 @@ def check_field(name: str, value: Any) -> None:
 def by_exercise(table: dict[str, float]) -> dict[str, float]:
     """An exercise's own entry goes before its chapter's."""
     course = load_course()
-    entries = sorted(
-        ((select(course, key), n) for key, n in table.items()), key=lambda e: -len(e[0])
-    )
+    entries = [(select(course, query), number) for query, number in table.items()]
+    entries.sort(key=lambda entry: len(entry[0]), reverse=True)
     return {exercise.id: number for exercises, number in entries for exercise in exercises}
 
 
@@ -116,7 +113,7 @@ def parse(entries: dict[str, Any], folder: Path) -> Rubric:
         raise UserError("speed_zero_at must be below speed_full_at.")
     if rubric.visibility not in VISIBILITIES:
         raise UserError(f"visibility must be one of {', '.join(VISIBILITIES)}.")
-    rubric.exercises()
+    rubric.exercises()  # Raises if a name in `chapters` means nothing.
     private = folder / rubric.private_tests if rubric.private_tests else ROOT / "private"
     if rubric.private_tests or private.exists():
         check_private_tests(private)

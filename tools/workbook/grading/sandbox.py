@@ -45,13 +45,17 @@ def share(path: Path) -> Path:
     return path
 
 
+def depth(path: Path) -> int:
+    return len(path.parts)
+
+
 def toolchain_folders() -> list[Path]:
     """The system's, and those of a compiler or a toolkit that is installed elsewhere."""
     toolkit = machine.working_toolkit()
     programs = [shutil.which(os.environ.get("CXX", "c++")), shutil.which("objcopy")]
     programs += [str(toolkit.nvcc)] if isinstance(toolkit, machine.Toolkit) else []
     prefixes = {Path(program).resolve().parents[1] for program in programs if program}
-    elsewhere = sorted(p for p in prefixes if not p.is_relative_to("/usr") and len(p.parts) > 2)
+    elsewhere = sorted(p for p in prefixes if not p.is_relative_to("/usr") and depth(p) > 2)
     return [Path(name) for name in SYSTEM if Path(name).exists()] + elsewhere
 
 
@@ -63,42 +67,41 @@ class Sandbox:
 
     def shows(self, path: Path) -> bool:
         """Whether it belongs to the toolchain. The innermost folder around it decides."""
-        around = [
-            folder for folder in (*self.secrets, *self.toolchain) if path.is_relative_to(folder)
-        ]
-        return bool(around) and max(around, key=lambda f: len(f.parts)) not in self.secrets
+        around = list(filter(path.is_relative_to, (*self.secrets, *self.toolchain)))
+        return bool(around) and max(around, key=depth) not in self.secrets
 
     def _bubblewrap(
         self, readable: Sequence[Path], writable: Sequence[Path], gpu: bool
     ) -> list[str | Path]:
         words: list[str | Path] = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session"]
-        words += [
-            "--proc",
-            "/proc",
-            "--dev",
-            "/dev",
-            "--size",
-            str(4 * MOST_FILE_BYTES),
-            "--tmpfs",
-            "/tmp",
-        ]
-        covered = [
-            s for s in self.secrets if s.is_dir() and any(map(s.is_relative_to, self.toolchain))
-        ]
-        for path in sorted(
-            {*self.toolchain, *covered, *readable}, key=lambda path: len(path.parts)
-        ):
-            words += (
-                ["--size", "4096", "--tmpfs", path]
-                if path in covered
-                else ["--ro-bind", path, path]
-            )
+        words += ["--proc", "/proc", "--dev", "/dev"]
+        words += ["--size", str(4 * MOST_FILE_BYTES), "--tmpfs", "/tmp"]
+        inside = {path for path in self.secrets if any(map(path.is_relative_to, self.toolchain))}
+        covered = {path for path in inside if path.is_dir()}
+        # The outer folders go first, so that the inner ones are mounted over them.
+        for path in sorted({*self.toolchain, *covered, *readable}, key=depth):
+            if path in covered:
+                words += ["--size", "4096", "--tmpfs", path]
+            else:
+                words += ["--ro-bind", path, path]
         for path in writable:
             words += ["--bind", path, path]
         for device in Path("/dev").glob("nvidia*") if gpu else ():
             words += ["--dev-bind", device, device]
         words += ["--ro-bind", "/sys", "/sys"] * gpu
         return [*words, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/tmp"]
+
+    def _prlimit(self, limits: Limits) -> list[str]:
+        seconds = math.ceil(limits.seconds)
+        caps = [f"--cpu={seconds}:{seconds + 1}", f"--fsize={MOST_FILE_BYTES}", "--core=0"]
+        # Otherwise the limit would count all processes of the user, who may have thousands.
+        if self.isolates or os.geteuid() == 0:
+            caps.append(f"--nproc={MOST_PROCESSES}")
+        return ["prlimit", *caps]
+
+    def _environment(self, scratch: Path) -> dict[str, str]:
+        kept = {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ}
+        return kept | {"LC_ALL": "C", "TMPDIR": "/tmp" if self.isolates else str(scratch)}
 
     def run(
         self,
@@ -108,25 +111,18 @@ class Sandbox:
         writable: Sequence[Path] = (),
         *,
         env: dict[str, str] | None = None,
-        given: bytes = b"",
+        stdin: bytes = b"",
         gpu: bool = False,
     ) -> Run:
-        seconds = math.ceil(limits.seconds)
-        # Otherwise the limit would count all processes of the user, who may have thousands.
-        counts_alone = self.isolates or os.geteuid() == 0
-        caps = [f"--cpu={seconds}:{seconds + 1}", f"--fsize={MOST_FILE_BYTES}", "--core=0"]
-        caps += [f"--nproc={MOST_PROCESSES}"] * counts_alone
         wrapper = self._bubblewrap(readable, writable, gpu) if self.isolates else []
         user = NOBODY if os.geteuid() == 0 else None
-        kept = {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ}
+        by_the_clock = replace(limits, seconds=WALL_FACTOR * limits.seconds)
         with (
             open_folder() as scratch,
             subprocess.Popen(
-                [*wrapper, "prlimit", *caps, *command],
+                [*wrapper, *self._prlimit(limits), *command],
                 cwd=share(scratch),
-                env=kept
-                | {"LC_ALL": "C", "TMPDIR": "/tmp" if wrapper else str(scratch)}
-                | (env or {}),
+                env=self._environment(scratch) | (env or {}),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -139,16 +135,15 @@ class Sandbox:
         ):
             assert process.stdin is not None
             with suppress(BrokenPipeError), process.stdin:
-                process.stdin.write(given)
+                process.stdin.write(stdin)
             try:
-                output, exceeded = supervise(
-                    process, replace(limits, seconds=WALL_FACTOR * limits.seconds)
-                )
+                output, exceeded = supervise(process, by_the_clock)
             finally:
                 with suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
         status = process.returncode
-        status = 128 - status if 128 < status < 128 + signal.NSIG else status
+        if 128 < status < 128 + signal.NSIG:  # That is how bubblewrap passes on a signal.
+            status = 128 - status
         exceeded = exceeded or ("time" if status == -signal.SIGXCPU else None)
         return Run(status, output.decode(errors="replace"), exceeded)
 

@@ -69,6 +69,5 @@ def share_earned(outcome: Outcome, rubric: Rubric) -> float:
 
 def mark_for(exercise: Exercise, outcome: Outcome, rubric: Rubric, path: str = "") -> Mark:
     worth = 0 if outcome.verdict.status == "needs-gpu" else rubric.worth(exercise)
-    return Mark(
-        exercise, outcome, round(worth * share_earned(outcome, rubric), 2), round(worth, 2), path
-    )
+    score = worth * share_earned(outcome, rubric)
+    return Mark(exercise, outcome, round(score, 2), round(worth, 2), path)

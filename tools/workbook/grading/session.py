@@ -33,15 +33,14 @@ class Session:
 
     def work_for(self, students: list[Student]) -> Work:
         """Each distinct file that has no record yet."""
-        answers = ((task, s.answers[e.id]) for e, task in self.tasks.items() for s in students)
-        files = dict.fromkeys(
-            (task, answer.source) for task, answer in answers if not answer.problem
-        )
+        answers = [(task, s.answers[e.id]) for e, task in self.tasks.items() for s in students]
+        files = dict.fromkeys((task, a.source) for task, a in answers if not a.problem)
         return [file for file in files if not self.records.find(*file)]
 
     def do(self, work: Work, sandbox: Sandbox, jobs: int, after_each: Callable[[], None]) -> None:
         def grade_file(file: tuple[Task, bytes]) -> None:
-            self.records.keep(*file, examiners[file[0]].examine(file[1]))
+            task, source = file
+            self.records.keep(task, source, examiners[task].examine(source))
             after_each()
 
         with open_folder() as stage:
@@ -57,8 +56,7 @@ class Session:
             elif answer.problem:
                 outcome = Outcome(answer.problem)
             else:
-                outcome = self.records.find(self.tasks[exercise], answer.source) or Outcome(
-                    NOT_REACHED
-                )
+                recorded = self.records.find(self.tasks[exercise], answer.source)
+                outcome = recorded or Outcome(NOT_REACHED)
             marks.append(mark_for(exercise, outcome, self.rubric, answer.path))
         return Grade(student, marks)

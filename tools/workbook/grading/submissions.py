@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from workbook import variants
 from workbook.course import Exercise
@@ -17,6 +18,7 @@ from workbook.project import UserError
 from workbook.verdict import Verdict
 
 MOST_NOTES = 10
+MOST_OF_ONE_NAME = 100  # A zip may hold thousands.
 CHAPTER = re.compile(r"\d\d_[a-z_]+")
 
 
@@ -36,6 +38,13 @@ class Student:
     notes: list[str]
 
 
+class Rank(NamedTuple):
+    """Of the files that have an exercise's name, those of the lowest rank count."""
+
+    untouched: bool
+    loose: bool  # It is not in its chapter's folder.
+
+
 def tidy(content: bytes) -> bytes:
     """The same code is then the same bytes, however it was saved."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -47,21 +56,17 @@ def tidy(content: bytes) -> bytes:
 def starters_of(exercise: Exercise) -> set[str]:
     if exercise.worked_example:
         return set()
-    return {
-        variants.code_only(text)
-        for text in (variants.starter(exercise).source, handout_starter(exercise))
-    }
+    texts = (variants.starter(exercise).source, handout_starter(exercise))
+    return set(map(variants.code_only, texts))
 
 
 def without_project_folders(entries: list[Entry]) -> list[Entry]:
     """A clone has our solutions/ and build/. A student's own folder may have such a name too."""
     roots = {e.parts[:-1] for e in entries if e.parts[-1].lower() in ("workbook", "cmakelists.txt")}
     for entry in entries:
-        roots |= {
-            entry.parts[:i]
-            for i, part in enumerate(entry.parts[:-1])
-            if CHAPTER.fullmatch(part.lower())
-        }
+        for depth, folder in enumerate(entry.parts[:-1]):
+            if CHAPTER.fullmatch(folder.lower()):
+                roots.add(entry.parts[:depth])
 
     def is_ours(parts: tuple[str, ...]) -> bool:
         return any(
@@ -75,7 +80,7 @@ def without_project_folders(entries: list[Entry]) -> list[Entry]:
 def choose_answer(exercise: Exercise, named: list[Entry]) -> Answer:
     """An edited file goes before a starter, and one in its chapter's folder before a loose one."""
     wanted = f"{exercise.id}.cu"
-    found: dict[tuple[bool, bool], dict[bytes, str]] = defaultdict(dict)
+    found: dict[Rank, dict[bytes, str]] = defaultdict(dict)
     unreadable = []
     for entry in named:
         folders = [part.lower() for part in entry.parts[:-1]]
@@ -87,17 +92,18 @@ def choose_answer(exercise: Exercise, named: list[Entry]) -> Answer:
             unreadable.append(f"{entry.path} was not used: {why}.")
             continue
         untouched = variants.code_only(source.decode(errors="replace")) in starters_of(exercise)
-        found[untouched, folders[-1:] != [exercise.chapter]].setdefault(source, entry.path)
+        rank = Rank(untouched, loose=folders[-1:] != [exercise.chapter])
+        found[rank].setdefault(source, entry.path)
 
-    if unreadable and (not found or min(found)[0]):
+    best = min(found, default=None)
+    if unreadable and (best is None or best.untouched):
         return Answer(problem=Verdict("failed", "unreadable", "\n".join(unreadable[:MOST_NOTES])))
-    if not found:
+    if best is None:
         return Answer(problem=Verdict("unsolved", "missing", f"{wanted} was not handed in."))
-    (source, path), *others = found[min(found)].items()
-    if min(found)[0]:
-        return Answer(
-            path=path, problem=Verdict("unsolved", "untouched", f"{path} is still the starter.")
-        )
+    (source, path), *others = found[best].items()
+    if best.untouched:
+        message = f"{path} is still the starter."
+        return Answer(path=path, problem=Verdict("unsolved", "untouched", message))
     if others:
         paths = ", ".join([path, *(other for _, other in others[:MOST_NOTES])])
         message = f"These files differ, and each could be {wanted}: {paths}. Hand in only one."
@@ -111,8 +117,9 @@ def read_student(name: str, sources: list[Path], exercises: list[Exercise]) -> S
         by_name = defaultdict(list)
         for entry in without_project_folders(listing.entries):
             by_name[entry.parts[-1].lower()].append(entry)
-        # A zip may hold thousands of files of one name.
-        answers = {e.id: choose_answer(e, by_name[e.file.name][:100]) for e in exercises}
+        answers = {
+            e.id: choose_answer(e, by_name[e.file.name][:MOST_OF_ONE_NAME]) for e in exercises
+        }
     return Student(name, answers, listing.notes[:MOST_NOTES])
 
 

@@ -55,12 +55,10 @@ class Workshop:
         if shutil.disk_usage(self.folder).free < LEAST_FREE_BYTES:
             raise UserError(f"The disk that holds {self.folder.parents[1]} is full.")
         self._audit_includes()
-        verdict = compile_verdict(
-            "Killed" if run.exceeded in ("time", "memory") else run.output, self.source
-        )
-        verdict.notes += [ONLY_ONE_FILE] * any(
-            s in run.output for s in ("No such file", "file not found")
-        )
+        output = "Killed" if run.exceeded in ("time", "memory") else run.output
+        verdict = compile_verdict(output, self.source)
+        if "No such file" in run.output or "file not found" in run.output:
+            verdict.notes.append(ONLY_ONE_FILE)
         raise Rejected(verdict)
 
     def _audit_includes(self) -> None:
@@ -71,44 +69,28 @@ class Workshop:
             reject_if(audit_includes(listing.read_text(errors="replace"), is_allowed))
 
     def _includes(self) -> list[str]:
-        return [
-            f"-I{self.kit}/course/{part}" for part in (self.task.exercise.chapter, "common/include")
-        ]
+        course = self.kit / "course"
+        return [f"-I{course}/{self.task.exercise.chapter}", f"-I{course}/common/include"]
+
+    def _in_kit(self, word: str) -> str:
+        return word.replace(KIT, str(self.kit))
 
     def _nvcc(self, *words: str | Path) -> str:
         assert self.task.gpu is not None
-        architecture = "{}{}".format(*self.task.gpu.capability) + "a" * (
-            self.task.exercise.needs == "hopper"
-        )
-        flags = [
-            "-std=c++20",
-            "-O3",
-            "--extended-lambda",
-            "-Xcompiler=-fPIC",
-            f"-gencode=arch=compute_{architecture},code=sm_{architecture}",
-        ]
+        major, minor = self.task.gpu.capability
+        suffix = "a" if self.task.exercise.needs == "hopper" else ""
+        architecture = f"{major}{minor}{suffix}"
+        flags = ["-std=c++20", "-O3", "--extended-lambda", "-Xcompiler=-fPIC"]
+        flags.append(f"-gencode=arch=compute_{architecture},code=sm_{architecture}")
         return self._run(nvcc_path(), *flags, *self._includes(), self.source, *words)
 
     def compile(self, kind: str) -> tuple[Path, Symbols]:
         compiled = self.folder / f"{kind}.o"
         listing = compiled.with_suffix(".d")
         if kind == "sim":
-            flags = [
-                *self._includes(),
-                "-Werror=deprecated-declarations",
-                "--headers",
-                f"{self.kit}/include",
-            ]
-            self._run(
-                self.kit / "cusimcc",
-                "-c",
-                self.source,
-                "-o",
-                compiled,
-                "--depfile",
-                listing,
-                *flags,
-            )
+            files: list[str | Path] = ["-c", self.source, "-o", compiled, "--depfile", listing]
+            flags = ["-Werror=deprecated-declarations", "--headers", f"{self.kit}/include"]
+            self._run(self.kit / "cusimcc", *files, *self._includes(), *flags)
         else:
             report = self._nvcc("-c", "-o", compiled, "-MD", "-MF", listing, "-Xptxas=-v")
             (self.folder / "ptxas.txt").write_text(report)
@@ -121,9 +103,7 @@ class Workshop:
         return parse_symbols(listing.read_text(errors="replace"))
 
     def harness_symbols(self, kind: str) -> Symbols:
-        words = [
-            word.replace(KIT, str(self.kit)) for word in self.links[kind] if word.startswith(KIT)
-        ]
+        words = [self._in_kit(word) for word in self.links[kind] if word.startswith(KIT)]
         return self.symbols_of([Path(word) for word in words if word.endswith((".o", ".a"))])
 
     def link(self, kind: str, compiled: Path, private: set[str]) -> Path:
@@ -131,14 +111,10 @@ class Workshop:
         renames = self.folder / "renames.txt"
         renames.write_text("".join(f"{name} {name}.own\n" for name in sorted(private)))
         share(renames)
-        self._run(
-            "objcopy", f"--redefine-syms={renames}", "--remove-section=.preinit_array*", compiled
-        )
+        changes = [f"--redefine-syms={renames}", "--remove-section=.preinit_array*"]
+        self._run("objcopy", *changes, compiled)
         program = self.folder / f"program.{kind}"
-        command = [
-            str(compiled) if word == OBJECT else word.replace(KIT, str(self.kit))
-            for word in self.links[kind]
-        ]
+        command = [compiled if word == OBJECT else self._in_kit(word) for word in self.links[kind]]
         self._run(*command, "-o", program)
         return program
 
@@ -152,6 +128,5 @@ class Workshop:
                 return verdict
         if exercise.limits.local_bytes is None:
             return None
-        return local_memory_verdict(
-            (self.folder / "ptxas.txt").read_text(), exercise.limits.local_bytes
-        )
+        report = (self.folder / "ptxas.txt").read_text()
+        return local_memory_verdict(report, exercise.limits.local_bytes)
