@@ -27,9 +27,10 @@ from workbook import machine
 from workbook.build import Subject, exclusive_builder, nvcc_path
 from workbook.course import load_course, select_one
 from workbook.grading.examiner import Examiner, Standard
-from workbook.grading.kit import assemble, task_for
+from workbook.grading.kit import assemble
 from workbook.grading.rubric import Rubric
 from workbook.grading.sandbox import open_folder, try_sandbox
+from workbook.grading.task import task_for
 from workbook.variants import starter
 
 pytestmark = pytest.mark.skipif(bool(try_sandbox([])[1]), reason="bubblewrap does not work here")

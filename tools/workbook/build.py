@@ -1,6 +1,5 @@
 """Configures a CMake preset and builds targets in it. The caller holds the build lock."""
 
-import hashlib
 import os
 import re
 import resource
@@ -14,17 +13,13 @@ from pathlib import Path
 from workbook import machine
 from workbook.course import Exercise
 from workbook.display import progress_bar
-from workbook.project import BUILD, ROOT, UserError, locked, write_atomically
+from workbook.project import BUILD, ROOT, UserError, digest, locked, write_atomically
 
 # For each compiler process. They stop a runaway template or a gigantic array.
 COMPILE_SECONDS = 180
 COMPILE_BYTES = 4 << 30
 MOST_LINES_PER_FAILURE = 400
 VARIANTS = BUILD / "variants"
-
-
-def digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else ""
 
 
 @dataclass(frozen=True)

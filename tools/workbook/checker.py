@@ -1,23 +1,16 @@
 """Takes code through all stages of a check: the simulator, nvcc, and the GPU."""
 
 import codecs
-import os
-from collections.abc import Callable, Collection
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import TypeVar
 
 from workbook import machine
 from workbook.build import Builder, Job, Subject, exclusive_builder, nvcc_path
 from workbook.compiler_output import compile_verdict, instruction_verdict, local_memory_verdict
 from workbook.course import Exercise
-from workbook.display import progress_bar
+from workbook.parallel import in_parallel
 from workbook.project import shown
 from workbook.run_tests import run_tests
 from workbook.verdict import Verdict
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def stages_for(exercise: Exercise, gpu: machine.Gpu | None) -> list[str]:
@@ -40,21 +33,6 @@ def why_unavailable(exercise: Exercise, gpu: machine.Gpu | None) -> str:
 
 def job_for(subject: Subject, stage: str) -> Job:
     return subject, "gpu" if stage == "link" else stage
-
-
-def in_parallel(
-    title: str, work: Callable[[Item], Result], items: Collection[Item], jobs: int = 0
-) -> dict[Item, Result]:
-    results = {}
-    pool = ThreadPoolExecutor(jobs or min(len(os.sched_getaffinity(0)), 8))
-    try:
-        with progress_bar(title) as show:
-            for item, result in zip(items, pool.map(work, items), strict=True):
-                results[item] = result
-                show(len(results), len(items))
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return results
 
 
 def unreadable(subject: Subject) -> Verdict | None:

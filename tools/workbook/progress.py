@@ -5,9 +5,8 @@ import sys
 import time
 from typing import Any
 
-from workbook.build import digest
 from workbook.course import Exercise
-from workbook.project import STATE, UserError, locked, shown, write_atomically
+from workbook.project import STATE, UserError, digest, locked, shown, write_atomically
 from workbook.verdict import Status
 
 VERSION = 1

@@ -1,6 +1,7 @@
 """Where things are, and how files are changed safely."""
 
 import fcntl
+import hashlib
 import os
 import sys
 from collections.abc import Iterator
@@ -31,6 +32,11 @@ def shown(path: Path | str) -> str:
     """A path as it is printed: from the project's root, if it is inside."""
     path = Path(os.path.normpath(path))
     return str(path.relative_to(ROOT) if path.is_relative_to(ROOT) else path)
+
+
+def digest(path: Path) -> str:
+    """Empty if there is no such file."""
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else ""
 
 
 def write_atomically(path: Path, content: bytes) -> None:

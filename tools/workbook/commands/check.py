@@ -6,11 +6,11 @@ from collections import Counter
 from itertools import groupby
 
 from workbook import machine, progress
-from workbook.build import Subject, digest, exclusive_builder
+from workbook.build import Subject, exclusive_builder
 from workbook.checker import check_all, stages_for
 from workbook.course import Exercise, load_course, select
 from workbook.display import COLORS, console, print_verdict
-from workbook.project import shown
+from workbook.project import digest, shown
 from workbook.variants import is_untouched
 from workbook.verdict import Verdict
 

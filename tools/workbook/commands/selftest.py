@@ -11,9 +11,10 @@ from xml.etree import ElementTree
 
 from workbook import machine, progress, variants
 from workbook.build import VARIANTS, Builder, Subject, exclusive_builder, nvcc_path
-from workbook.checker import check_all, in_parallel, stages_for
+from workbook.checker import check_all, stages_for
 from workbook.course import Exercise, load_course, select
 from workbook.display import console
+from workbook.parallel import in_parallel
 from workbook.project import ROOT, has_solutions, shown
 from workbook.verdict import Verdict
 

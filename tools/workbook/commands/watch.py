@@ -4,10 +4,10 @@ import time
 from argparse import Namespace
 
 from workbook import machine
-from workbook.build import digest
 from workbook.commands.check import check_and_show, check_next
 from workbook.course import load_course
 from workbook.display import console
+from workbook.project import digest
 
 POLL_SECONDS = 0.2
 WAITING = "Watching for saved files. Ctrl-C ends it."

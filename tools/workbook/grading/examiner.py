@@ -13,9 +13,9 @@ from typing import Any
 from workbook import contests, variants
 from workbook.course import Limits
 from workbook.grading.audit import Symbols, audit_symbols
-from workbook.grading.kit import Task
 from workbook.grading.records import Outcome
 from workbook.grading.sandbox import Sandbox, open_folder, share
+from workbook.grading.task import Task
 from workbook.grading.workshop import Rejected, Workshop, reject_if
 from workbook.limits import Run
 from workbook.project import UserError

@@ -3,74 +3,20 @@
 A kit holds headers, the simulator, and the tests as objects. It holds no solution, and no starter.
 """
 
-import hashlib
 import json
-import os
 import shutil
 import subprocess
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from workbook import includes, machine, variants
-from workbook.build import Subject, digest, preset_for
+from workbook import includes
+from workbook.build import Subject, preset_for
 from workbook.build_commands import compile_command, link_command
 from workbook.course import Exercise, load_course
-from workbook.grading.rubric import Rubric
+from workbook.grading.task import Task
 from workbook.project import BUILD, ROOT, UserError, shown
 
-SHARED_SOURCES = (
-    "sim/compiler",
-    "sim/include",
-    "sim/runtime",
-    "sim/support",
-    "common",
-    "cmake",
-    "tools/workbook/grading",
-)
 KIT, OBJECT = "<kit>", "<object>"
-
-
-@dataclass(frozen=True)
-class Task:
-    """How one exercise is graded."""
-
-    exercise: Exercise
-    kinds: tuple[str, ...]  # The programs to build: sim or gpu, and perhaps bench.
-    seed: int
-    private_test: Path | None
-    gpu: machine.Gpu | None
-    key: str  # It changes with all that an outcome depends on, apart from the student's file.
-
-    @property
-    def device(self) -> str:
-        """Where the tests run: sim or gpu."""
-        return self.kinds[0]
-
-
-@cache
-def shared_digest() -> str:
-    files = (path for folder in SHARED_SOURCES for path in (ROOT / folder).rglob("*"))
-    sources = sorted(p for p in (*files, *includes.chapter_headers()) if p.suffix != ".pyc")
-    compiler = os.environ.get("CXX", "c++")
-    _, version = machine.output_of(compiler, "-dumpfullversion", "-dumpversion")
-    return version + "".join(map(digest, sources))
-
-
-def task_for(exercise: Exercise, rubric: Rubric, gpu: machine.Gpu | None) -> Task:
-    timed = gpu is not None and rubric.speed > 0 and exercise.has_benchmark
-    kinds = ("gpu" if exercise.needs else "sim", *["bench"] * timed)
-    sources = includes.closure([exercise.solution, *includes.test_sources(exercise)])
-    sources |= includes.bench_sources(exercise) if timed else set()
-    private = rubric.private_test(exercise)
-    private_sources = [private, *sorted(private.parent.glob("*.hpp"))] if private else []
-    digests = "".join(map(digest, [*sorted(sources), *private_sources]))
-    gpu = gpu if kinds != ("sim",) else None
-    card = gpu.name if gpu else None
-    facts = (exercise.id, exercise.limits, exercise.instructions, kinds, rubric.seed, card)
-    text = repr(facts) + shared_digest() + variants.starter(exercise).source + digests
-    key = hashlib.sha256(text.encode()).hexdigest()
-    return Task(exercise, kinds, rubric.seed, private, gpu, key)
 
 
 @cache

@@ -6,11 +6,12 @@ from dataclasses import asdict
 from pathlib import Path
 
 from workbook.build import Subject, exclusive_builder
-from workbook.checker import in_parallel
 from workbook.grading.audit import Symbols
 from workbook.grading.examiner import Examiner, Standard
-from workbook.grading.kit import Task, assemble
+from workbook.grading.kit import assemble
 from workbook.grading.sandbox import Sandbox
+from workbook.grading.task import Task
+from workbook.parallel import in_parallel
 from workbook.project import BUILD, UserError, write_atomically
 
 

@@ -5,7 +5,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from workbook.grading.kit import Task
+from workbook.grading.task import Task
 from workbook.project import UserError, write_atomically
 from workbook.verdict import Verdict
 

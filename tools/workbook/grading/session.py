@@ -4,14 +4,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from workbook import machine
-from workbook.checker import in_parallel, why_unavailable
-from workbook.grading.kit import Task, task_for
+from workbook.checker import why_unavailable
 from workbook.grading.preparation import prepare
 from workbook.grading.records import Outcome, Records
 from workbook.grading.rubric import Rubric
 from workbook.grading.sandbox import Sandbox, open_folder
 from workbook.grading.scores import Grade, mark_for
 from workbook.grading.submissions import Student
+from workbook.grading.task import Task, task_for
+from workbook.parallel import in_parallel
 from workbook.verdict import Verdict
 
 NOT_REACHED = Verdict(

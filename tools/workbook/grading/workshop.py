@@ -8,8 +8,9 @@ from workbook.build import nvcc_path
 from workbook.compiler_output import compile_verdict, instruction_verdict, local_memory_verdict
 from workbook.course import Limits
 from workbook.grading.audit import Symbols, audit_includes, parse_symbols
-from workbook.grading.kit import KIT, OBJECT, Task
+from workbook.grading.kit import KIT, OBJECT
 from workbook.grading.sandbox import Sandbox, share
+from workbook.grading.task import Task
 from workbook.project import UserError
 from workbook.verdict import Verdict
 
