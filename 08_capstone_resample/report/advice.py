@@ -64,9 +64,8 @@ def draw_sweep(trials: list[Trial], most_share: float, path: Path) -> None:
     batches = sorted({trial.batch for trial in trials})
     for axes, (title, measure) in zip(panels, measures.items(), strict=True):
         for method in dict.fromkeys(trial.method for trial in trials):
-            axes.plot(
-                batches, [measure(t) for t in trials if t.method == method], "o-", label=method
-            )
+            values = [measure(trial) for trial in trials if trial.method == method]
+            axes.plot(batches, values, "o-", label=method)
         axes.set(title=title, xlabel="batch size", xscale="log")
         axes.set_xticks(batches, map(str, batches))
         axes.minorticks_off()

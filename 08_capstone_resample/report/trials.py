@@ -5,6 +5,7 @@ import time
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import torch
 from methods import Resampler, Sides, make_methods
@@ -36,11 +37,9 @@ class Training:
 
     def __init__(self, device: str) -> None:
         widths = (1, 16, 32, 64, 128)
-        layers = [
-            layer
-            for i in range(4)
-            for layer in (nn.Conv3d(widths[i], widths[i + 1], 3, 2, 1), nn.ReLU())
-        ]
+        layers: list[nn.Module] = []
+        for narrow, wide in pairwise(widths):
+            layers += [nn.Conv3d(narrow, wide, kernel_size=3, stride=2, padding=1), nn.ReLU()]
         head = nn.AdaptiveAvgPool3d(1), nn.Flatten(), nn.Linear(widths[-1], 2)
         self.network = nn.Sequential(*layers, *head).to(device)
         self.optimizer = torch.optim.Adam(self.network.parameters())

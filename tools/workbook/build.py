@@ -140,7 +140,10 @@ class Builder:
             f"bin/{subject.exercise.id}/{subject.variant}.*",
         ):
             for path in folder.glob(pattern):
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+                if path.is_dir():
+                    shutil.rmtree(path)
+                else:
+                    path.unlink()
         stamp.parent.mkdir(exist_ok=True)
         stamp.write_text(current)
 

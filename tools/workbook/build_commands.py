@@ -23,9 +23,8 @@ def without_options(words: list[str], *options: str) -> list[str]:
 def compile_command(subject: Subject, kind: str, source: Path) -> list[str]:
     """For one of the program's sources, without that and without the outputs."""
     command = next(words for words in commands_for(subject, kind) if str(source) in words)
-    return [
-        word for word in without_options(command, "-o", "-c", "-MF", "-MT", "-x") if word != "-MD"
-    ]
+    flags = without_options(command, "-o", "-c", "-MF", "-MT", "-x")
+    return [word for word in flags if word != "-MD"]
 
 
 def link_command(subject: Subject, kind: str) -> list[str]:

@@ -62,22 +62,21 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise UserError(f"{shown(path)} is not valid TOML: {error}") from error
 
 
+def exercise_from(entry: dict[str, Any], chapter: str, usual_limits: dict[str, Any]) -> Exercise:
+    converted: dict[str, Any] = {
+        "chapter": chapter,
+        "hints": tuple(entry["hints"]),
+        "instructions": tuple(entry.get("instructions", ())),
+        "libraries": tuple(entry.get("libraries", ())),
+        "limits": Limits(**usual_limits | entry.get("limits", {})),
+    }
+    return Exercise(**entry | converted)
+
+
 def load_chapter(manifest: Path) -> list[Exercise]:
-    chapter = read_toml(manifest)
+    name, chapter = manifest.parent.name, read_toml(manifest)
     try:
-        return [
-            Exercise(
-                **entry
-                | {
-                    "chapter": manifest.parent.name,
-                    "hints": tuple(entry["hints"]),
-                    "instructions": tuple(entry.get("instructions", ())),
-                    "libraries": tuple(entry.get("libraries", ())),
-                    "limits": Limits(**chapter["limits"] | entry.get("limits", {})),
-                }
-            )
-            for entry in chapter["exercise"]
-        ]
+        return [exercise_from(entry, name, chapter["limits"]) for entry in chapter["exercise"]]
     except (KeyError, TypeError) as error:
         raise UserError(f"{shown(manifest)} has a missing or unknown field: {error}") from error
 

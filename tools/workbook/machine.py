@@ -16,6 +16,7 @@ Version = tuple[int, int]
 OLDEST_TOOLKIT = (12, 4)
 OLDEST_CAPABILITY = (7, 5)
 HOPPER = (9, 0)  # Later generations lack its matrix instruction too.
+CAPABILITY_MAJOR, CAPABILITY_MINOR = 75, 76  # The driver's numbers for these attributes.
 
 
 @dataclass(frozen=True)
@@ -118,14 +119,13 @@ def find_gpu() -> Gpu | Problem:
         )
     version, device, major, minor = (ctypes.c_int() for _ in range(4))
     name = ctypes.create_string_buffer(256)
-    capability_attributes = (75, 76)
     error = (
         driver.cuInit(0)
         or driver.cuDriverGetVersion(ctypes.byref(version))
         or driver.cuDeviceGet(ctypes.byref(device), 0)
         or driver.cuDeviceGetName(name, len(name), device)
-        or driver.cuDeviceGetAttribute(ctypes.byref(major), capability_attributes[0], device)
-        or driver.cuDeviceGetAttribute(ctypes.byref(minor), capability_attributes[1], device)
+        or driver.cuDeviceGetAttribute(ctypes.byref(major), CAPABILITY_MAJOR, device)
+        or driver.cuDeviceGetAttribute(ctypes.byref(minor), CAPABILITY_MINOR, device)
     )
     if error:
         return Problem(

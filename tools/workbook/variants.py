@@ -48,9 +48,8 @@ def edited(source: str, edits: list[list[str]], what: str) -> str:
 
 def starter(exercise: Exercise) -> Variant:
     if not has_solutions():
-        return Variant(
-            "starter", (STARTERS / f"{exercise.id}.txt").read_text("utf-8-sig"), reason=""
-        )
+        stored = STARTERS / f"{exercise.id}.txt"
+        return Variant("starter", stored.read_text("utf-8-sig"), reason="")
     if exercise.worked_example:
         return Variant("starter", solution_text(exercise), reason="")
     entry = read_edits(exercise)["starter"]

@@ -87,9 +87,8 @@ def bench_on_cpu() -> tuple[Any, dict[str, Any]]:
     environment = capstone.torch_environment("sim", "SimpleITK")
     script = capstone.CHAPTER / "bench/on_cpu.py"
     with progress_bar("Timing"):
-        about, *held = run_benchmark(
-            [sys.executable, script, capstone.built_program("sim")], environment
-        )
+        program = capstone.built_program("sim")
+        about, *held = run_benchmark([sys.executable, script, program], environment)
     return about, {f"{capstone.CHAPTER.name}/volresample": held}
 
 
@@ -119,8 +118,8 @@ def publish(about: Any, measured: dict[str, Any], elsewhere: list[Exercise], as_
                 print_contest(exercise_id, contest)
         console.print(f"\nMeasured on {device}, and kept in {shown(stored)}. Figures:")
         console.print("\n".join(f"  {shown(plot)}" for plot in plots))
-    contestants = (c for all_ in measured.values() for one in all_ for c in one["contestants"])
-    return not any("error" in contestant for contestant in contestants)
+    all_contests = (contest for held in measured.values() for contest in held)
+    return not any("error" in c for contest in all_contests for c in contest["contestants"])
 
 
 def bench(options: Namespace) -> int:
@@ -128,9 +127,9 @@ def bench(options: Namespace) -> int:
         return 0 if publish(*bench_on_cpu(), [], options.json) else 1
     exercises = [e for e in select(load_course(), options.selection) if e.has_benchmark]
     if not exercises:
-        why = "it is not about speed" + ", or its benchmark needs the solutions" * (
-            not has_solutions()
-        )
+        why = "it is not about speed"
+        if not has_solutions():
+            why += ", or its benchmark needs the solutions"
         raise UserError(f"'{options.selection}' has no benchmark: {why}.")
     gpu = machine.usable_gpu()
     if isinstance(gpu, machine.Problem):

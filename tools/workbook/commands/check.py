@@ -38,13 +38,12 @@ def check_exercises(
         elif verdicts[exercise].status != "needs-gpu":
             verdicts[exercise].status = "unsolved"
     if not solutions:
-        progress.update(
-            {
-                e.id: {"status": verdict.status, "digest": digests[e], "device": verdict.device}
-                for e, verdict in verdicts.items()
-                if digest(e.file) == digests[e]  # Else it was saved again during the check.
-            }
-        )
+        records = {
+            e.id: {"status": verdict.status, "digest": digests[e], "device": verdict.device}
+            for e, verdict in verdicts.items()
+            if digest(e.file) == digests[e]  # Else it was saved again during the check.
+        }
+        progress.update(records)
     return verdicts
 
 
@@ -115,9 +114,8 @@ def list_exercises(options: Namespace) -> int:
 
 def is_done(entries: progress.Entries, exercise: Exercise, gpu: machine.Gpu | None) -> bool:
     status = progress.checked_status(entries, exercise)
-    return status == "passed" or (
-        status == "needs-gpu" and not machine.can_run(exercise.needs, gpu)
-    )
+    still_cannot_run = status == "needs-gpu" and not machine.can_run(exercise.needs, gpu)
+    return status == "passed" or still_cannot_run
 
 
 def print_progress(course: list[Exercise]) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from workbook import machine
 from workbook.course import load_course, select
 from workbook.display import console
-from workbook.grading.rubric import load_rubric
+from workbook.grading.rubric import Rubric, load_rubric
 from workbook.handout.contents import TEMPLATES, Files, files_in, grader_files, handout_files
 from workbook.project import UserError, require_solutions, write_atomically
 
@@ -22,13 +22,13 @@ def mode_of(content: bytes) -> int:
 
 def start_repository(folder: Path) -> str:
     """Returns what is left to do."""
-    git = ("git", "-C", str(folder))
-    if not (
-        machine.output_of(*git, "init", "-q", "-b", "main")[0]
-        and machine.output_of(*git, "add", "-A")[0]
-    ):
+
+    def git(*words: str) -> bool:
+        return machine.output_of("git", "-C", folder, *words)[0]
+
+    if not (git("init", "-q", "-b", "main") and git("add", "-A")):
         return "git did not work, so it is a plain folder."
-    if not machine.output_of(*git, "commit", "-q", "-m", "Add the exercises")[0]:
+    if not git("commit", "-q", "-m", "Add the exercises"):
         return "Its files are staged. Commit them, once git knows your name."
     return "It has one commit, and is ready to push."
 
@@ -43,6 +43,16 @@ def write_folder(files: Files, out: Path) -> None:
             (draft / path).write_bytes(content)
             (draft / path).chmod(mode_of(content))
         draft.rename(out)
+
+
+def write_zip(files: Files, out: Path) -> None:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for path in sorted(files):
+            member = zipfile.ZipInfo(path.as_posix())
+            member.external_attr = (stat.S_IFREG | mode_of(files[path])) << 16
+            archive.writestr(member, files[path], zipfile.ZIP_DEFLATED)
+    write_atomically(out, content.getvalue())
 
 
 def handout(options: Namespace) -> int:
@@ -61,18 +71,11 @@ def handout(options: Namespace) -> int:
     return 0
 
 
-def autograder(options: Namespace) -> int:
-    require_solutions("Writing an autograder")
-    if options.out.suffix != ".zip":
-        raise UserError(f"--out must name a .zip file, not {options.out}.")
-    rubric = load_rubric(options.rubric, options.chapters, options.seed)
+def autograder_files(rubric: Rubric) -> Files:
     exercises = rubric.exercises()
-    if all(exercise.needs for exercise in exercises):
-        raise UserError("All of these exercises need a GPU, which Gradescope does not have.")
     files = {Path("workbook", path): content for path, content in grader_files(exercises).items()}
-    files |= {
-        Path(name): (TEMPLATES / name).read_bytes() for name in ("setup.sh", "run_autograder")
-    }
+    for name in ("setup.sh", "run_autograder"):
+        files[Path(name)] = (TEMPLATES / name).read_bytes()
 
     # The zip knows only its own chapters.
     ids = [exercise.id for exercise in exercises]
@@ -86,14 +89,18 @@ def autograder(options: Namespace) -> int:
         rubric, chapters=ids, points=points, weights={}, private_tests="private" * has_private
     )
     files[Path("rubric.toml")] = packed.as_toml().encode()
+    return files
 
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for path in sorted(files):
-            member = zipfile.ZipInfo(path.as_posix())
-            member.external_attr = (stat.S_IFREG | mode_of(files[path])) << 16
-            archive.writestr(member, files[path], zipfile.ZIP_DEFLATED)
-    write_atomically(options.out, content.getvalue())
+
+def autograder(options: Namespace) -> int:
+    require_solutions("Writing an autograder")
+    if options.out.suffix != ".zip":
+        raise UserError(f"--out must name a .zip file, not {options.out}.")
+    rubric = load_rubric(options.rubric, options.chapters, options.seed)
+    exercises = rubric.exercises()
+    if all(exercise.needs for exercise in exercises):
+        raise UserError("All of these exercises need a GPU, which Gradescope does not have.")
+    write_zip(autograder_files(rubric), options.out)
     total = sum(rubric.worth(exercise) for exercise in exercises if not exercise.needs)
     console.print(
         f"Wrote {options.out}, worth {total:g} points. Keep it private: it has the solutions."

@@ -16,10 +16,6 @@ def resample(options: Namespace) -> int:
 def report(options: Namespace) -> int:
     environment = capstone.torch_environment(capstone.best_preset())
     script = capstone.CHAPTER / "report/decision_report.py"
-    command = [
-        sys.executable,
-        str(script),
-        str(BUILD / "output/report"),
-        *options.program_arguments,
-    ]
+    out = BUILD / "output/report"
+    command = [sys.executable, str(script), str(out), *options.program_arguments]
     os.execve(sys.executable, command, environment)

@@ -68,9 +68,8 @@ def compare_starters(course: list[Exercise], tally: Tally) -> None:
         same = path.exists() and path.read_text("utf-8-sig", errors="replace") == derived
         # A student's work is no fault of the project's: then the committed file is what counts.
         if not same:
-            same = (
-                machine.output_of("git", "-C", ROOT, "show", f"HEAD:./{shown(path)}")[1] == derived
-            )
+            _, committed = machine.output_of("git", "-C", ROOT, "show", f"HEAD:./{shown(path)}")
+            same = committed == derived
         if not same and (exercise.id in entries or not (ROOT / ".git").exists()):
             tally.skip(name, "you have edited it")
         else:
@@ -173,9 +172,8 @@ def run_sanitizer(
 
 
 def selftest(options: Namespace) -> int:
-    parts = options.only or ["exercises", "sanitizer"] + ["units", "tools"] * (
-        not options.selection
-    )
+    whole_project = [] if options.selection else ["units", "tools"]
+    parts = options.only or ["exercises", "sanitizer", *whole_project]
     if not has_solutions():
         parts = [part for part in parts if part in ("exercises", "units")]
     course = select(load_course(), options.selection)

@@ -34,11 +34,10 @@ def draw_timeline(operations: list[Any]) -> str:
     names = [label(0, 26 + i * ROW, escape(stream), "start") for i, stream in enumerate(streams)]
     width = max(x for x, _ in corners.values()) + STEP
     omitted = len(operations) - len(drawn)
+    remark = f" The last {omitted} are not shown." if omitted else ""
     return (
         "<p>A line joins an operation to what it waits for. Operations that no chain of lines "
-        "joins may overlap on a GPU."
-        + f" The last {omitted} are not shown."
-        * bool(omitted)
-        + f'</p><div class="scroll"><svg role="img" aria-label="Streams" width="{width}" '
+        f"joins may overlap on a GPU.{remark}</p>"
+        f'<div class="scroll"><svg role="img" aria-label="Streams" width="{width}" '
         f'height="{len(streams) * ROW}">{"".join(names + arrows + boxes)}</svg></div>'
     )

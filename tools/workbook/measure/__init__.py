@@ -1,1 +1,1 @@
-"""Measurements of the simulator itself. docs/simulator-accuracy.md says how to run them."""
+"""Measures the simulator and the grader, for docs/simulator-accuracy.md and docs/grading.md."""

@@ -19,6 +19,5 @@ def warp(
 ) -> Tensor:
     """Output (d, h, w) samples the input at the index `matrix @ (d, h, w, 1)`, or is `fill` if
     that lies outside. The matrix has three rows of four numbers, and gets no gradient."""
-    return sample(
-        volumes, list(size), False, [float(entry) for row in matrix for entry in row], fill
-    )
+    entries = [float(entry) for row in matrix for entry in row]
+    return sample(volumes, list(size), False, entries, fill)

@@ -38,10 +38,8 @@ def mapping_for(
         return native.scaling(source, target, align_corners)
     if len(matrix) != 12:
         raise ValueError("The matrix must have three rows of four.")
-    if (
-        not sum(abs(entry) * (*target, 1)[i % 4] for i, entry in enumerate(matrix))
-        < 2 * LONGEST_AXIS
-    ):
+    reach = sum(abs(entry) * (*target, 1)[i % 4] for i, entry in enumerate(matrix))
+    if not reach < 2 * LONGEST_AXIS:  # A NaN fails this too.
         raise ValueError("The matrix is not finite, or reaches millions of voxels away.")
     return native.affine(matrix)
 
