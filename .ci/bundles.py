@@ -21,6 +21,7 @@ GPU_BUILD = BUILD / "gpu"
 OUT = BUILD / "ci-bundles"
 # In a namespace, its call of its own function would be ambiguous.
 ALONE = ("03_occupancy",)
+HARNESS = re.compile(r"\.contest\.dir|\.tests\.gpu|testing_gpu")
 STAND_INS = """
 #include "04_optimization/handout/collectives.cuh"
 #include "05_gemm/handout/fallback.cuh"
@@ -63,9 +64,7 @@ def link_inputs(exercises: list[Exercise]) -> list[str]:
     for exercise in exercises:
         kind = "bench" if exercise.has_benchmark else "gpu"
         link = link_command(Subject(exercise, "solution"), kind)[1:]
-        words |= dict.fromkeys(
-            w for w in link if not re.search(r"\.contest\.dir|\.tests\.gpu|testing_gpu", w)
-        )
+        words |= dict.fromkeys(word for word in link if not HARNESS.search(word))
     return list(words)
 
 
@@ -81,20 +80,14 @@ def build(name: str, text: str, exercises: list[Exercise]) -> bool:
     timed = next(e for e in exercises if e.has_benchmark)  # Its flags include a starter's.
     flags = compile_command(Subject(timed, "student"), "bench", timed.benchmark)
     cache = (GPU_BUILD / "CMakeCache.txt").read_text()
-    flags += [
-        f"-Xcompiler=-idirafter{path}"
-        for path in set(re.findall(r"^WORKBOOK_\w+_INCLUDE:PATH=(/.*)", cache, re.MULTILINE))
-    ]
+    library_headers = set(re.findall(r"^WORKBOOK_\w+_INCLUDE:PATH=(/.*)", cache, re.MULTILINE))
+    flags += [f"-Xcompiler=-idirafter{path}" for path in library_headers]
     flags += [f"-I{ROOT}/{exercises[0].chapter}/tests"]
-    inputs = [
-        "-Wl,--allow-multiple-definition,--start-group",
-        *link_inputs(exercises),
-        "-Wl,--end-group",
-    ]
     compiled = source.with_suffix(".o")
-    return run(*flags, "-c", source, "-o", compiled) and run(
-        "c++", compiled, *inputs, "-o", OUT / name
-    )
+    if not run(*flags, "-c", source, "-o", compiled):
+        return False
+    group = ["-Wl,--start-group", *link_inputs(exercises), "-Wl,--end-group"]
+    return run("c++", compiled, "-Wl,--allow-multiple-definition", *group, "-o", OUT / name)
 
 
 def main() -> bool:

@@ -73,13 +73,12 @@ def cpp_jobs() -> list[Job]:
     folders: dict[str, list[Path]] = {}
     resampler: dict[bool, list[Path]] = {True: [], False: []}
     for path in tracked("*.cpp"):
+        is_in_unit = str(path.parent) in UNITS and "posix" not in path.name
         if path.is_relative_to(RESAMPLER):
             resampler[path.parent.name == "tests"].append(path)
         elif path.stem in ON_GPU:
             folders.setdefault(f"{CAPSTONE}/tests_on_gpu", []).append(path)
-        elif path.match("[0-9]*/tests/*") or (
-            str(path.parent) in UNITS and "posix" not in path.name
-        ):
+        elif is_in_unit or path.match("[0-9]*/tests/*"):
             folders.setdefault(str(path.parent), []).append(path)
         else:
             jobs.append((path, TOOLKIT if path.name in NEEDS_TOOLKIT else SIMULATOR))
@@ -114,37 +113,23 @@ def cuda_jobs() -> list[Job]:
         group = path.stem if path.name in CHECKED_ALONE else "solutions"
         group = "on_gpu" if path.stem in ON_GPU else group
         groups.setdefault((path.parts[1], group), []).append(as_cpp(path))
-    sources = [
-        (c, write_unit(f"{c}/{group}", paths, len(paths) > 1))
-        for (c, group), paths in groups.items()
-    ]
-    sources += [
-        (p.parts[0], as_cpp(p)) for p in tracked("[0-9]*/tests/*.cu") + tracked("sim/bench/*.cu")
-    ]
-    sources += [(p.parts[1], as_cpp(p)) for p in tracked("solutions/*/handout/*.cuh")]
+    sources = []
+    for (chapter, group), paths in groups.items():
+        sources.append((chapter, write_unit(f"{chapter}/{group}", paths, apart=len(paths) > 1)))
+    for path in tracked("[0-9]*/tests/*.cu") + tracked("sim/bench/*.cu"):
+        sources.append((path.parts[0], as_cpp(path)))
+    for path in tracked("solutions/*/handout/*.cuh"):
+        sources.append((path.parts[1], as_cpp(path)))
+
     jobs = []
+    with_prelude = ["-include", str(prelude)]
     for chapter, source in sources:
-        headers = (
-            TOOLKIT if chapter == LIBRARIES or "on_gpu" in source.name else SIMULATOR_AS_SYSTEM
-        )
-        jobs.append((source, [*headers, f"-I{OUT / chapter}", "-include", str(prelude)]))
-    for source in map(as_cpp, tracked(f"{RESAMPLER}/*.cu")):
-        folders = [
-            OUT / part
-            for part in (CAPSTONE, f"{RESAMPLER}/src", f"{RESAMPLER}/include", "solutions")
-        ]
-        jobs.append(
-            (
-                source,
-                [
-                    *SIMULATOR_AS_SYSTEM,
-                    *(f"-I{folder}" for folder in folders),
-                    "-include",
-                    str(prelude),
-                ],
-            )
-        )
-    return jobs
+        needs_toolkit = chapter == LIBRARIES or "on_gpu" in source.name
+        headers = TOOLKIT if needs_toolkit else SIMULATOR_AS_SYSTEM
+        jobs.append((source, [*headers, f"-I{OUT / chapter}", *with_prelude]))
+    folders = (CAPSTONE, f"{RESAMPLER}/src", f"{RESAMPLER}/include", "solutions")
+    flags = [*SIMULATOR_AS_SYSTEM, *(f"-I{OUT / folder}" for folder in folders), *with_prelude]
+    return jobs + [(as_cpp(path), flags) for path in tracked(f"{RESAMPLER}/*.cu")]
 
 
 def tidy(job: Job) -> bool:
