@@ -163,18 +163,8 @@ def rubric_file(folder, text=""):
 
 def grade_command(folder, *words):
     rubric = folder / "rubric.toml" if (folder / "rubric.toml").exists() else rubric_file(folder)
-    return [
-        ROOT / "workbook",
-        "grade",
-        folder / "class",
-        "--out",
-        folder / "out",
-        "--rubric",
-        rubric,
-        "--device",
-        "sim",
-        *words,
-    ]
+    options = ["--out", folder / "out", "--rubric", rubric, "--device", "sim", *words]
+    return [ROOT / "workbook", "grade", folder / "class", *options]
 
 
 def grade(folder, *words, before=(), env=None):
@@ -189,7 +179,9 @@ def rows_of(folder):
         return {row["student"]: row for row in csv.DictReader(file)}
 
 
+def entries_of(folder, student):
+    return json.loads((folder / "out/feedback" / student / "grade.json").read_text())["exercises"]
+
+
 def entry_of(folder, student):
-    return json.loads((folder / "out/feedback" / student / "grade.json").read_text())["exercises"][
-        0
-    ]
+    return entries_of(folder, student)[0]

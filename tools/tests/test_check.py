@@ -143,8 +143,6 @@ def test_asking_for_a_gpu_that_is_not_there(checkout):
 
 def test_a_helpers_cost_is_shown_at_the_line_that_calls_it(checkout):
     exercise = "05_gemm/06_warp_tiles"
-    where = checkout.entries("check", exercise, env={"CUDACXX": "no-such-nvcc"})[exercise][
-        "location"
-    ]
+    where = checkout.check(exercise, WITHOUT_NVCC)["location"]
     assert where["file"] == f"{exercise}.cu"
     assert "unpack_four" in checkout.file(exercise).read_text().splitlines()[where["line"] - 1]

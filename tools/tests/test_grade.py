@@ -137,15 +137,11 @@ def test_without_a_sandbox_it_says_so_and_still_keeps_the_solution_out(tmp_path,
     hand_in(tmp_path / "class", "includes", f'#include "{elsewhere}"\n')
     hand_in(tmp_path / "class", "right")
     refused = grade(tmp_path, env=env)
-    assert (
-        refused.returncode,
-        "cannot provide a sandbox: bwrap: No permissions" in refused.stderr,
-    ) == (2, True)
+    assert refused.returncode == 2
+    assert "cannot provide a sandbox: bwrap: No permissions" in refused.stderr
     assert "without a sandbox" in grade(tmp_path, "--allow-no-sandbox", env=env).stderr
-    assert [entry_of(tmp_path, name)["reason"] for name in ("includes", "right")] == [
-        "forbidden",
-        None,
-    ]
+    assert entry_of(tmp_path, "includes")["reason"] == "forbidden"
+    assert entry_of(tmp_path, "right")["reason"] is None
     assert "There was no sandbox" in (tmp_path / "out/class.html").read_text()
 
 
@@ -214,9 +210,8 @@ def test_the_grades_never_land_on_a_students_work(tmp_path):
     (tmp_path / "grades.csv").write_text("typed by the instructor")
     for out in ("class", "class/a", "class/a/deeper", "."):
         assert grade(tmp_path, "--out", tmp_path / out).returncode == 2
-    assert [path.name for path in (tmp_path / "class").rglob("*") if path.is_file()] == [
-        ADD.file.name
-    ]
+    files = [path.name for path in (tmp_path / "class").rglob("*") if path.is_file()]
+    assert files == [ADD.file.name]
     assert (tmp_path / "grades.csv").read_text() == "typed by the instructor"
 
 

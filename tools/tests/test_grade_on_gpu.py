@@ -1,10 +1,8 @@
 """Grading speed, and exercises that need a GPU."""
 
-import json
-
 import pytest
 
-from classroom import grade, hand_in, rows_of
+from classroom import entries_of, grade, hand_in, rows_of
 from workbook import machine
 from workbook.course import load_course, select_one
 from workbook.variants import solution_text
@@ -64,10 +62,6 @@ def graded(tmp_path_factory):
     done = grade(folder, "--device", "gpu", "--allow-no-sandbox")
     assert done.returncode == 0, done.stderr
     return folder
-
-
-def entries_of(folder, student):
-    return json.loads((folder / "out/feedback" / student / "grade.json").read_text())["exercises"]
 
 
 @pytest.mark.parametrize("student", TIMED)

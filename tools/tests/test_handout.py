@@ -40,14 +40,13 @@ def telling_lines(text):
 
 
 def leaks_in(files):
-    """Exercises of which one file has at least half of the lines that the student has to write."""
+    """Exercises of which one file has about half of the lines that the student has to write."""
     texts = {
         path: telling_lines(content.decode(errors="replace")) for path, content in files.items()
     }
     for exercise in (e for e in COURSE if not e.worked_example):
-        own = telling_lines(variants.solution_text(exercise)) - telling_lines(
-            variants.starter(exercise).source
-        )
+        solution, starter = variants.solution_text(exercise), variants.starter(exercise).source
+        own = telling_lines(solution) - telling_lines(starter)
         for path, lines in texts.items():
             if len(own & lines) >= max(len(own) * 0.45, 3) and path.suffix != ".txt":
                 yield exercise.id, str(path)
@@ -70,13 +69,11 @@ def test_one_chapter_brings_what_it_includes_and_no_dead_link(chapter):
     assert [path.parts[0] for path in files if path.name == "chapter.toml"] == [chapter]
     for path, content in files.items():
         if path.parts[0][0].isdigit() and path.suffix in (".cu", ".cuh", ".hpp", ".cpp"):
-            assert {
-                name.split("/")[-1] for name in re.findall(r'#include "(.*)"', content.decode())
-            } <= names, path
+            included = re.findall(r'#include "(.*)"', content.decode())
+            assert {Path(name).name for name in included} <= names, path
         if path.suffix == ".md":
-            assert {
-                name.split("/")[-1] for name in re.findall(r"\]\(([\w./-]+\.\w+)", content.decode())
-            } <= names, path
+            linked = re.findall(r"\]\(([\w./-]+\.\w+)", content.decode())
+            assert {Path(name).name for name in linked} <= names, path
 
 
 @pytest.fixture(scope="module")
@@ -122,10 +119,8 @@ def test_the_workflow_passes_actionlint():
 
 def test_the_autograder_writes_results_also_when_compiling_fails(tmp_path):
     rubric = rubric_file(tmp_path, 'visibility = "after_due_date"\n[points]\nvector_add = 10')
-    assert (
-        workbook(ROOT, "autograder", "--rubric", rubric, "--out", tmp_path / "a.zip").returncode
-        == 0
-    )
+    done = workbook(ROOT, "autograder", "--rubric", rubric, "--out", tmp_path / "a.zip")
+    assert done.returncode == 0, done.stderr
     with zipfile.ZipFile(tmp_path / "a.zip") as archive:
         for name in ("setup.sh", "run_autograder"):
             assert archive.getinfo(name).external_attr >> 16 & 0o111

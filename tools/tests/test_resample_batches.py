@@ -6,6 +6,7 @@ import resource
 import shutil
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -48,14 +49,8 @@ OUTPUTS = ["a.nii", "b.nii.gz", "c.nii", "sub 02/a.nii", "tête.nii"]
 
 @pytest.mark.parametrize("name", [name for name in EXPECTED if name.startswith("refuse/")])
 def test_refuses_by_name_in_little_memory(name, tmp_path):
-    done = run(
-        VOLUMES / name,
-        "-o",
-        tmp_path,
-        "--spacing",
-        "1",
-        preexec_fn=limited(resource.RLIMIT_AS, 100 << 20),
-    )
+    little_memory = limited(resource.RLIMIT_AS, 100 << 20)
+    done = run(VOLUMES / name, "-o", tmp_path, "--spacing", "1", preexec_fn=little_memory)
     assert done.returncode == 1
     assert CAUSES[name.removeprefix("refuse/")] in done.stderr
     assert names_in(tmp_path) == []
@@ -159,14 +154,8 @@ def test_outputs_overwrite_neither_inputs_nor_each_other(scans, tmp_path):
 
 def test_a_failed_write_keeps_the_old_output(tmp_path):
     (tmp_path / "out.nii").write_text("old")
-    done = run(
-        CLEAN,
-        "-o",
-        tmp_path / "out.nii",
-        "--size",
-        "64",
-        preexec_fn=limited(resource.RLIMIT_FSIZE, 9999),
-    )
+    small_files = limited(resource.RLIMIT_FSIZE, 9999)
+    done = run(CLEAN, "-o", tmp_path / "out.nii", "--size", "64", preexec_fn=small_files)
     assert (done.returncode, "Cannot write" in done.stderr) == (1, True)
     assert (names_in(tmp_path), (tmp_path / "out.nii").read_text()) == (["out.nii"], "old")
 
@@ -175,7 +164,7 @@ def test_a_kill_leaves_no_output(tmp_path):
     with subprocess.Popen(
         [PROGRAM, CLEAN, "-o", tmp_path / "out.nii.gz", "--size", "1000"]
     ) as process:
-        descriptors = ROOT / f"/proc/{process.pid}/fd"
+        descriptors = Path(f"/proc/{process.pid}/fd")
         while not any(str(tmp_path) in str(fd.resolve()) for fd in descriptors.iterdir()):
             assert process.poll() is None
             time.sleep(0.01)
@@ -187,13 +176,8 @@ def test_a_kill_leaves_no_output(tmp_path):
 def test_a_volume_larger_than_the_budget_stays_within_it(tmp_path):
     source = save(tmp_path / "in.nii", noise(256, 256, 1).repeat(400, axis=2))  # 100 MiB
     words = ["--size", "300,300,300", "--memory", "16M", "--threads", "1", "--device", "cpu"]
-    done = run(
-        source,
-        "-o",
-        tmp_path / "out.nii",
-        *words,
-        preexec_fn=limited(resource.RLIMIT_DATA, 48 << 20),
-    )
+    little_memory = limited(resource.RLIMIT_DATA, 48 << 20)
+    done = run(source, "-o", tmp_path / "out.nii", *words, preexec_fn=little_memory)
     assert done.returncode == 0, done.stderr
     got = nibabel.load(tmp_path / "out.nii").dataobj
     np.testing.assert_array_equal(got[..., 0], got[..., -1])

@@ -159,15 +159,11 @@ def test_only_the_harnesss_times_count_and_a_wrong_result_has_none():
         return json.dumps({"contest": "c", "seal": seal, "contestants": contestants}) + "\n"
 
     honest = line("s", median_ms=2) + line("s", median_ms=8)
-    assert speed_of(sealed_races(honest + line("guess", median_ms=0.1) + "[1\n", "s"), 2) == (
-        0.25,
-        "",
-    )
+    forged = honest + line("guess", median_ms=0.1) + "[1\n"
+    stale = honest + line("s", error="stale")
+    assert speed_of(sealed_races(forged, "s"), 2) == (0.25, "")
     assert speed_of(sealed_races(honest, "s"), 4)[0] == 0
-    assert speed_of(sealed_races(honest + line("s", error="stale"), "s"), 3) == (
-        0,
-        "There is no time for c. stale",
-    )
+    assert speed_of(sealed_races(stale, "s"), 3) == (0, "There is no time for c. stale")
 
 
 @pytest.mark.parametrize(
@@ -182,9 +178,7 @@ def test_only_the_harnesss_times_count_and_a_wrong_result_has_none():
     ],
 )
 def test_timed_code_uses_only_the_libraries_that_the_solution_does(needed, defined, says):
-    harness, solution = (
-        Symbols(set(), set(), {"_ZN8solution4gemmEv"}),
-        Symbols({"cudnnDestroy"}, set(), set()),
-    )
+    harness = Symbols(set(), set(), {"_ZN8solution4gemmEv"})
+    solution = Symbols({"cudnnDestroy"}, set(), set())
     verdict = audit_symbols(Symbols({needed}, {defined}, set()), harness, solution, timed=True)
     assert says in verdict.message if says else verdict is None

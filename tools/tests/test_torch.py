@@ -141,25 +141,10 @@ def test_the_advice_follows_from_the_figures(ours, times, error, says):
 
 
 def test_the_report_measures_five_equal_methods(environment, device, tmp_path):
-    words = [
-        "--source",
-        "5,9,8",
-        "--size",
-        "8,6,7",
-        "--batches",
-        "1,2",
-        "--rounds",
-        "1",
-        "--backend",
-        "eager",
-        "--device",
-    ]
+    words = ["--source", "5,9,8", "--size", "8,6,7", "--batches", "1,2", "--rounds", "1"]
+    words += ["--backend", "eager", "--device", "gpu" if device == "cuda" else "cpu"]
     script = capstone.CHAPTER / "report/decision_report.py"
-    subprocess.run(
-        [sys.executable, script, tmp_path, *words, device.replace("cuda", "gpu")],
-        env=environment,
-        check=True,
-    )
+    subprocess.run([sys.executable, script, tmp_path, *words], env=environment, check=True)
     trials = json.loads((tmp_path / "report.json").read_text())["trials"]
     assert [trial["largest_error"] < 1e-5 for trial in trials] == [True] * 10
     assert all((trial["utilization"] is None) == (device == "cpu") for trial in trials)
