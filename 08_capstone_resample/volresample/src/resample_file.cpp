@@ -5,6 +5,7 @@
 
 #include "files/names.hpp"
 #include "files/output_stream.hpp"
+#include "options.hpp"
 #include "tiles.hpp"
 
 namespace volresample {
@@ -26,7 +27,7 @@ void check_output_name(const Path& input, const Path& output, const Options& opt
       throw Error("The output would overwrite the input " + source.string() + ".");
     }
   }
-  if (!has_kind(output, ".nii")) throw Error("The output's name must end in .nii or .nii.gz.");
+  require_nifti_name(output);
 }
 
 uint64_t slice_bytes(const Header& header) { return header.frame_bytes() / header.grid.size[2]; }
@@ -49,7 +50,7 @@ Size size_from(Index3 size) { return {{size[0], size[1], size[2]}}; }
 
 Result resample_file(const Path& input, const Path& output, const Options& options,
                      const std::function<void(double)>& progress) {
-  check(options);
+  check_all_but_gpu(options);
   check_output_name(input, output, options);
   Result result{};
   Reader reader(input, result.warnings);

@@ -5,7 +5,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from workbook.grading.kit import Task
+from workbook.grading.task import Task
 from workbook.project import UserError, write_atomically
 from workbook.verdict import Verdict
 
@@ -44,9 +44,8 @@ class Records:
             return None
 
     def keep(self, task: Task, source: bytes, outcome: Outcome) -> None:
-        write_atomically(
-            self._path(task, source), json.dumps({"version": VERSION} | asdict(outcome)).encode()
-        )
+        stored = {"version": VERSION} | asdict(outcome)
+        write_atomically(self._path(task, source), json.dumps(stored).encode())
 
     def merge(self, other_out: Path) -> None:
         theirs = Records(other_out).folder

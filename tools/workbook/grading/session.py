@@ -4,14 +4,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from workbook import machine
-from workbook.checker import in_parallel, why_unavailable
-from workbook.grading.kit import Task, task_for
+from workbook.checker import why_unavailable
 from workbook.grading.preparation import prepare
 from workbook.grading.records import Outcome, Records
 from workbook.grading.rubric import Rubric
 from workbook.grading.sandbox import Sandbox, open_folder
 from workbook.grading.scores import Grade, mark_for
 from workbook.grading.submissions import Student
+from workbook.grading.task import Task, task_for
+from workbook.parallel import in_parallel
 from workbook.verdict import Verdict
 
 NOT_REACHED = Verdict(
@@ -33,15 +34,14 @@ class Session:
 
     def work_for(self, students: list[Student]) -> Work:
         """Each distinct file that has no record yet."""
-        answers = ((task, s.answers[e.id]) for e, task in self.tasks.items() for s in students)
-        files = dict.fromkeys(
-            (task, answer.source) for task, answer in answers if not answer.problem
-        )
+        answers = [(task, s.answers[e.id]) for e, task in self.tasks.items() for s in students]
+        files = dict.fromkeys((task, a.source) for task, a in answers if not a.problem)
         return [file for file in files if not self.records.find(*file)]
 
     def do(self, work: Work, sandbox: Sandbox, jobs: int, after_each: Callable[[], None]) -> None:
         def grade_file(file: tuple[Task, bytes]) -> None:
-            self.records.keep(*file, examiners[file[0]].examine(file[1]))
+            task, source = file
+            self.records.keep(task, source, examiners[task].examine(source))
             after_each()
 
         with open_folder() as stage:
@@ -57,8 +57,7 @@ class Session:
             elif answer.problem:
                 outcome = Outcome(answer.problem)
             else:
-                outcome = self.records.find(self.tasks[exercise], answer.source) or Outcome(
-                    NOT_REACHED
-                )
+                recorded = self.records.find(self.tasks[exercise], answer.source)
+                outcome = recorded or Outcome(NOT_REACHED)
             marks.append(mark_for(exercise, outcome, self.rubric, answer.path))
         return Grade(student, marks)
