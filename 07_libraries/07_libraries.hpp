@@ -87,7 +87,8 @@ struct Network {
   Gemm<float> classifier;  ///< A has a row for each image, and C gets its scores.
 };
 
-/// 08_cnn: the whole forward pass, in true FP32. The tests supply plan_convolution.
+/// 08_cnn: the whole forward pass, in true FP32. The tests supply plan_convolution: ours, or in a
+/// handout yours.
 Plan plan_network(cudnnHandle_t cudnn, cublasHandle_t cublas, const Network& network,
                   Workspace workspace);
 

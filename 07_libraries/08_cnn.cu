@@ -8,6 +8,6 @@
 
 Plan plan_network(cudnnHandle_t cudnn, cublasHandle_t cublas, const Network& network,
                   Workspace workspace) {
-  // TODO: you may call plan_convolution, whether or not you have solved it.
+  // TODO: you may call plan_convolution.
   return {};
 }

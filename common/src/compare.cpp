@@ -33,14 +33,15 @@ Mismatch find_mismatch(std::string_view name, const std::vector<T>& got, size_t 
   const Expected expected = expected_at(first);
   const auto value = static_cast<double>(got[first]);
   const auto digits = std::setprecision(std::is_integral_v<T> ? 10 : 8);
-  return text(
-      name, place(first), " is ", std::isnan(value) ? "NaN" : text(digits, value), "; expected ",
-      digits, expected.value,
-      expected.tolerance > 0 ? text(" (within ", std::setprecision(2), expected.tolerance, ")")
-                             : "",
-      ". Wrong elements: ", wrong, " of ", count, ".",
-      std::isnan(value) ? " Outputs start as NaN, so this one was never written, or was added to."
-                        : "");
+  return text(name, place(first), " is ", std::isnan(value) ? "NaN" : text(digits, value),
+              "; expected ", digits, expected.value,
+              expected.tolerance > 0
+                  ? text(" (within ", std::setprecision(2), expected.tolerance, ")")
+                  : "",
+              ". Wrong elements: ", wrong, " of ", count, ".",
+              std::isnan(value) ? " Outputs start as NaN, so this one was never written, was added "
+                                  "to, or is something like inf / inf."
+                                : "");
 }
 
 }  // namespace

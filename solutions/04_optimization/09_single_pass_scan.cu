@@ -69,8 +69,9 @@ enum State { kNothing, kOwnSum, kSumSoFar };
 // The state and the sum share one word, so whoever sees the one also sees the other, with no fence.
 // Each post has a 32-byte sector to itself: readers of one then do not hold up the next one's
 // writer.
-struct alignas(32) Post {
+struct Post {
   unsigned long long word;
+  char padding[24];
 };
 
 struct Board {

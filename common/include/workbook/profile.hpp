@@ -33,6 +33,7 @@ class Profile {
   void require_no_bank_conflicts(std::string_view operation) const;
   /// The sectors that all global accesses move are at most `limit` times `bytes`.
   void require_passes(size_t bytes, double limit, const std::string& advice) const;
+  /// There are at most `limit` launches.
   void require_launches(size_t limit, const std::string& advice) const;
   /// Lanes make at most `limit` atomic operations in `space`.
   void require_atomics(std::string_view space, uint64_t limit, const std::string& advice) const;
@@ -64,6 +65,7 @@ struct ContrarySchedule {
   ~ContrarySchedule() { cusim::use_contrary_schedule(false); }
 };
 
+/// Rejects the answer, and blames that line.
 [[noreturn]] void reject_at(const cusim::SourceLine& where, std::string reason,
                             std::string message);
 

@@ -74,6 +74,9 @@ CUSIM_INLINE void sincospi(double x, double* sine, double* cosine) {
 inline double norm3d(double x, double y, double z) { return hypot(hypot(x, y), z); }
 inline float norm3df(float x, float y, float z) { return norm3d(x, y, z); }
 inline float rnorm3df(float x, float y, float z) { return 1 / norm3d(x, y, z); }
+inline double norm4d(double x, double y, double z, double w) { return hypot(norm3d(x, y, z), w); }
+inline float norm4df(float x, float y, float z, float w) { return norm4d(x, y, z, w); }
+inline float rnorm4df(float x, float y, float z, float w) { return 1 / norm4d(x, y, z, w); }
 inline float rhypotf(float x, float y) { return 1 / hypot(double(x), double(y)); }
 inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
 inline float fdividef(float a, float b) { return a / b; }

@@ -20,6 +20,7 @@ SHARED_SOURCES = (
     "cmake",
     "tools/workbook/grading",
 )
+VERDICT_SOURCES = ("compiler_output.py", "limits.py", "run_tests.py")
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Task:
 def shared_digest() -> str:
     files = (path for folder in SHARED_SOURCES for path in (ROOT / folder).rglob("*"))
     sources = sorted(p for p in (*files, *includes.chapter_headers()) if p.suffix != ".pyc")
+    sources += [ROOT / "tools/workbook" / name for name in VERDICT_SOURCES]
     compiler = os.environ.get("CXX", "c++")
     _, version = machine.output_of(compiler, "-dumpfullversion", "-dumpversion")
     return version + "".join(map(digest, sources))
