@@ -12,13 +12,15 @@ constexpr int kWarp = 32;
 constexpr int kThreads = 256;
 constexpr int kBlocksPerSm = 4;
 constexpr int kColumns = 4;  // Their loads are under way together.
-constexpr int kRun = 8;      // Longer runs repeat fewer slices, but scatter the writes.
-constexpr int kSector = 8;   // In floats.
+constexpr int kLongestRun = 16;
+constexpr int kSector = 8;  // In floats.
 constexpr int kMostSectors = 3072;
 
 /// What the outputs of one column have in common.
 struct Column {
-  unsigned inputs[2][2];  ///< By y and x. Within a slice 32 bits are enough, and cheaper.
+  unsigned top;  ///< The left inputs of two rows. Within a slice 32 bits are enough, and cheaper.
+  unsigned bottom;
+  bool has_right;  ///< If not, `weight_x` is 0.
   float weight_x;
   float weight_y;
 };
@@ -26,9 +28,9 @@ struct Column {
 __device__ Column column_at(unsigned pixel, Extent from, Extent to, Scaling map) {
   const Taps x = taps_at(map.x.at(pixel % to.x), from.x);
   const Taps y = taps_at(map.y.at(pixel / to.x), from.y);
-  const unsigned top = y.low * from.x;
-  const unsigned bottom = y.high * from.x;
-  return {{{top + x.low, top + x.high}, {bottom + x.low, bottom + x.high}}, x.weight, y.weight};
+  const unsigned top = y.low * from.x + x.low;
+  const unsigned bottom = y.high * from.x + x.low;
+  return {top, bottom, x.high > x.low, x.high > x.low ? x.weight : 0, y.weight};
 }
 
 /// The two input slices around an output slice.
@@ -44,11 +46,15 @@ __device__ void blend_slice(float (&values)[kColumns], const T* slice,
                             const Column (&columns)[kColumns]) {
 #pragma unroll
   for (int c = 0; c < kColumns; ++c) {
-    const auto& [inputs, weight_x, weight_y] = columns[c];
-    // __ldg says what the compiler cannot see here: this is global memory that nothing writes.
-    const float top = blend(__ldg(slice + inputs[0][0]), __ldg(slice + inputs[0][1]), weight_x);
-    const float bottom = blend(__ldg(slice + inputs[1][0]), __ldg(slice + inputs[1][1]), weight_x);
-    values[c] = blend(top, bottom, weight_y);
+    const Column& column = columns[c];
+    // __ldg says what the compiler cannot see here: this is global memory that nothing writes. The
+    // right input needs no address of its own, since a load can add a constant.
+    const auto along_x = [&](const T* left) {
+      const float low = __ldg(left);
+      const float high = column.has_right ? static_cast<float>(__ldg(left + 1)) : 0;
+      return blend(low, high, column.weight_x);
+    };
+    values[c] = blend(along_x(slice + column.top), along_x(slice + column.bottom), column.weight_y);
   }
 }
 
@@ -74,13 +80,13 @@ __device__ void prefetch(const float* in, Extent from, Point first, Point last, 
 
 template <typename T>
 __global__ void __launch_bounds__(kThreads, kBlocksPerSm)
-    resample_columns(Batch<T> batch, Scaling map, int most_sectors) {
+    resample_columns(Batch<T> batch, Scaling map, int run, int most_sectors) {
   const Extent from = batch.from;
   const Extent to = batch.to;
   const int per_slice = groups_of(kThreads * kColumns, to.slice());
-  const int runs = groups_of(kRun, to.z);
+  const int runs = groups_of(run, to.z);
   const int volume = blockIdx.x / per_slice / runs;
-  const int front = blockIdx.x / per_slice % runs * kRun;
+  const int front = blockIdx.x / per_slice % runs * run;
   const unsigned corner = blockIdx.x % per_slice * kThreads * kColumns;
   // A thread's columns lie a warp apart, so a warp writes one stretch, at any width and alignment.
   const int first_pixel = corner + threadIdx.x / kWarp * kWarp * kColumns + threadIdx.x % kWarp;
@@ -89,14 +95,14 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerSm)
 
   if constexpr (std::is_same_v<T, float>) {  // An asynchronous copy takes at least four bytes.
     const int last_row = min((corner + kThreads * kColumns - 1) / to.x, to.y - 1U);
-    const Point last = map.at(0, last_row, min(front + kRun, to.z) - 1);
+    const Point last = map.at(0, last_row, min(front + run, to.z) - 1);
     prefetch(in, from, map.at(0, corner / to.x, front), last, most_sectors);
   }
 
   // The taps along z are the same for the whole block. As pointers, they leave one instruction for
   // each load's address.
-  __shared__ Slices<T> along_z[kRun];
-  if (threadIdx.x < kRun) {
+  __shared__ Slices<T> along_z[kLongestRun];
+  if (threadIdx.x < run) {
     const Taps z = taps_at(map.z.at(front + threadIdx.x), from.z);
     along_z[threadIdx.x] = {in + from.index(0, 0, z.low), in + from.index(0, 0, z.high), z.weight};
   }
@@ -112,7 +118,7 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerSm)
   float high[kColumns] = {};
   Slices<T> held{};
   // All threads of a block take the same branches here.
-  for (int k = 0; k < min(kRun, to.z - front); ++k, out += to.slice()) {
+  for (int k = 0; k < min(run, to.z - front); ++k, out += to.slice()) {
     const Slices<T> z = along_z[k];
     if (z.low == held.high) {
 #pragma unroll
@@ -146,9 +152,12 @@ inline int sectors_per_block() {
 template <typename T>
 void launch_columns(Batch<T> batch, Scaling map, cudaStream_t stream) {
   if (batch.count == 0) return;
+  // A longer run repeats less work, but has more input to keep in the cache. So it is for volumes
+  // that grow a lot.
+  const int run = 4 * batch.from.voxels() <= batch.to.voxels() ? kLongestRun : kLongestRun / 2;
   const int blocks =
-      batch.count * groups_of(kRun, batch.to.z) * groups_of(kThreads * kColumns, batch.to.slice());
-  resample_columns<<<blocks, kThreads, 0, stream>>>(batch, map, sectors_per_block());
+      batch.count * groups_of(run, batch.to.z) * groups_of(kThreads * kColumns, batch.to.slice());
+  resample_columns<<<blocks, kThreads, 0, stream>>>(batch, map, run, sectors_per_block());
   CUDA_CHECK(cudaGetLastError());
 }
 
