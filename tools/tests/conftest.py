@@ -58,6 +58,13 @@ class Checkout:
         shutil.rmtree(self.root / ".workbook", ignore_errors=True)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "shared_checkout" in item.fixturenames:
+            item.add_marker("in_copy")
+
+
 @pytest.fixture(scope="session")
 def shared_checkout(tmp_path_factory):
     return Checkout(tmp_path_factory.mktemp("home") / "Zoë, cours CUDA (été)")

@@ -55,7 +55,7 @@ def test_a_missing_library_disables_only_its_own_exercises(monkeypatch):
 
 def test_bench_times_right_answers_and_names_what_needs_hopper(tmp_path, monkeypatch, capsys):
     """The programs are stand-ins, which repeat a published contest with or without `yours`."""
-    stored = results.load(results.FOLDER / "nvidia-h200.json")
+    stored = results.load(results.FOLDER / "nvidia-h100-80gb-hbm3.json")
     contest = results.contests_of(stored)["05_gemm/01_naive"][0]
     yours = contest["contestants"][0] | {"name": "yours", "role": "yours"}
     with_yours = contest | {"contestants": [*contest["contestants"], yours]}

@@ -88,7 +88,7 @@ def test_the_floor_is_set_by_the_slower_resource():
 
 
 def test_every_figure_is_drawn_with_the_students_code_on_it(tmp_path):
-    stored = results.load(results.FOLDER / "nvidia-h200.json")
+    stored = results.load(results.FOLDER / "nvidia-h100-80gb-hbm3.json")
     measured = {
         key: held
         for key, held in results.contests_of(stored).items()

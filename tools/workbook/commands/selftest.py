@@ -1,13 +1,10 @@
 """`selftest`: solutions pass, starters and typical mistakes fail, and the unit tests pass."""
 
 import shutil
-import subprocess
 import sys
 import tempfile
 from argparse import Namespace
-from collections import Counter
 from pathlib import Path
-from xml.etree import ElementTree
 
 from workbook import machine, progress, variants
 from workbook.build import VARIANTS, Builder, Subject, exclusive_builder, nvcc_path
@@ -16,43 +13,10 @@ from workbook.course import Exercise, load_course, select
 from workbook.display import console
 from workbook.parallel import in_parallel
 from workbook.project import ROOT, has_solutions, shown
+from workbook.tally import Tally
 from workbook.verdict import Verdict
 
 SANITIZER_TOOLS = ("memcheck", "racecheck", "initcheck", "synccheck")
-
-
-class Tally:
-    def __init__(self) -> None:
-        self.counts: Counter[str] = Counter()
-
-    def record(self, name: str, passed: bool, detail: str = "", failure: str = "") -> None:
-        self.counts["passed" if passed else "failed"] += 1
-        if passed:
-            console.print(f"ok    {name} {detail}".rstrip())
-        else:
-            console.print(f"FAIL  {name}: {failure}", style="red")
-
-    def skip(self, name: str, why: str) -> None:
-        self.counts["skipped"] += 1
-        console.print(f"skip  {name}: {why}", style="yellow")
-
-    def add_junit(self, name: str, command: list[str], option: str) -> None:
-        """Runs another test runner, and counts its tests as it reports them."""
-        with tempfile.TemporaryDirectory() as folder:
-            report = Path(folder, "junit.xml")
-            status = subprocess.run([*command, option, report], cwd=ROOT, check=False).returncode
-            cases = list(ElementTree.parse(report).iter("testcase")) if report.exists() else []
-        outcomes = Counter(map(junit_outcome, cases))
-        self.counts += outcomes
-        if (status != 0 or not cases) and not outcomes["failed"]:
-            self.record(name, False, failure=f"ran {len(cases)} tests and exited with {status}")
-
-
-def junit_outcome(case: ElementTree.Element) -> str:
-    tags = {child.tag for child in case}
-    if tags & {"failure", "error"}:
-        return "failed"
-    return "skipped" if "skipped" in tags else "passed"
 
 
 def summary(verdict: Verdict) -> str:
@@ -189,9 +153,11 @@ def selftest(options: Namespace) -> int:
             builder.build_own("unit_tests", "simulator")
         if "units" in parts:
             ctest = ["ctest", "--preset", "sim", "--label-regex", "^unit$"]
-            tally.add_junit("ctest", ctest, "--output-junit")
+            tally.add_junit("ctest", [ctest], "--output-junit")
     if "tools" in parts:
-        tally.add_junit("pytest", [sys.executable, "-m", "pytest", "-q", "-rs"], "--junitxml")
+        # The two halves share no build, and take about as long.
+        pytest = [sys.executable, "-m", "pytest", "-q", "-rs", "-m"]
+        tally.add_junit("pytest", [[*pytest, "in_copy"], [*pytest, "not in_copy"]], "--junitxml")
     counts = tally.counts
     console.print(
         f"{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped"
