@@ -146,3 +146,9 @@ def test_a_helpers_cost_is_shown_at_the_line_that_calls_it(checkout):
     where = checkout.check(exercise, WITHOUT_NVCC)["location"]
     assert where["file"] == f"{exercise}.cu"
     assert "unpack_four" in checkout.file(exercise).read_text().splitlines()[where["line"] - 1]
+
+
+def test_the_readme_shows_a_real_verdict(checkout):
+    said = checkout.run("check", "bank_conflicts").stdout
+    assert "passes through shared memory" in said
+    assert said in (checkout.root / "README.md").read_text()

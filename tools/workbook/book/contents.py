@@ -17,7 +17,7 @@ REFERENCE = (
     "simulator-accuracy",
 )
 RESULTS = ("results/README", "benchmarks")
-RESAMPLER = ("volresample", "volresample-torch")
+RESAMPLER = ("volresample", "volresample-torch", "results/decision/report")
 INSTRUCTORS = ("teaching", "grading")
 
 
