@@ -105,6 +105,7 @@ def test_right_answers_pass_on_the_stand_ins(handout, name):
     assert done.returncode == 0, done.stdout
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 def test_it_has_no_history_and_is_never_overwritten(handout):
     log = subprocess.run(["git", "-C", handout, "log", "--oneline"], capture_output=True, text=True)
     assert (handout / ".git").is_dir() and len(log.stdout.splitlines()) <= 1
