@@ -9,7 +9,10 @@ from workbook.book.pages import Page, navigation
 from workbook.project import ROOT, UserError
 
 ASSETS = Path(__file__).with_name("assets")
-SUMMARY_BAR = re.compile(r'<div class="summary">.*?</div>', re.DOTALL)
+# A page's summary bar, and a hidden link for web crawlers. Both lead to Doxygen's own dead links.
+UNWANTED = re.compile(
+    r'<div class="summary">.*?</div>|<a href="doxygen_crawl.html"(/>|></a>)', re.DOTALL
+)
 
 
 def run(*words: str, given: str = "", folder: Path) -> str:
@@ -51,7 +54,6 @@ def build_site(pages: dict[str, Page], stage: Path) -> Path:
     """Returns the site's folder, within `stage`. Any warning is an error."""
     write_sources(pages, stage)
     run("-", given=settings(stage), folder=stage)
-    # The book has no use for a page's summary bar, in which Doxygen links to private members.
     for page in (stage / "html").glob("*.html"):
-        page.write_text(SUMMARY_BAR.sub("", page.read_text("utf-8")), "utf-8")
+        page.write_text(UNWANTED.sub("", page.read_text("utf-8")), "utf-8")
     return stage / "html"

@@ -43,7 +43,15 @@ class ScannedPage(HTMLParser):
 
 
 def scan(site: Path) -> dict[str, ScannedPage]:
-    return {path.name: ScannedPage(path) for path in sorted(site.glob("*.html"))}
+    """The pages that a reader can reach from the first."""
+    pages: dict[str, ScannedPage] = {}
+    waiting = ["index.html"]
+    while waiting:
+        name = waiting.pop()
+        if name not in pages and name.endswith(".html") and (site / name).is_file():
+            pages[name] = ScannedPage(site / name)
+            waiting += [link.partition("#")[0] for link in pages[name].links]
+    return dict(sorted(pages.items()))
 
 
 def broken_links(site: Path, pages: dict[str, ScannedPage]) -> list[str]:

@@ -23,6 +23,8 @@ def docs(_: Namespace) -> int:
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(picture, copy)
         pages = scan.scan(site)
+        for unused in [page for page in site.glob("*.html") if page.name not in pages]:
+            unused.unlink()  # Doxygen's indexes of members, for which the search stands in.
         if broken := scan.broken_links(site, pages):
             raise UserError("These links lead nowhere:\n" + "\n".join(broken))
         (site / "sections.js").write_text(scan.search_index(pages))
