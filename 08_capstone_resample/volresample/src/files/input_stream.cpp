@@ -20,6 +20,7 @@ size_t InputStream::read(std::span<std::byte> bytes) {
   const size_t got = gzfread(bytes.data(), 1, bytes.size(), stream_.get());
   int status = Z_OK;
   const std::string message = gzerror(stream_.get(), &status);
+  broke_off_ |= status == Z_BUF_ERROR;  // From 1.3.2 on, zlib forgets this at the next read.
   if (status == Z_OK || status == Z_BUF_ERROR) return got;
   // zlib names the descriptor first.
   const std::string cause = message.substr(message.find(' ') + 1);
@@ -39,9 +40,7 @@ void InputStream::skip(uint64_t count) {
 void InputStream::finish() {
   if (!is_compressed()) return;
   skip(UINT64_MAX);
-  int status = Z_OK;
-  gzerror(stream_.get(), &status);
-  if (status != Z_OK) throw Error("The gzip stream is truncated: it ends before its checksum.");
+  if (broke_off_) throw Error("The gzip stream is truncated: it ends before its checksum.");
 }
 
 }  // namespace volresample

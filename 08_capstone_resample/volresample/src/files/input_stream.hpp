@@ -23,6 +23,7 @@ class InputStream {
  private:
   Descriptor file_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> stream_;
+  bool broke_off_ = false;
 };
 
 }  // namespace volresample
