@@ -74,7 +74,9 @@ def cpp_jobs() -> list[Job]:
     resampler: dict[bool, list[Path]] = {True: [], False: []}
     for path in tracked("*.cpp"):
         is_in_unit = str(path.parent) in UNITS and "posix" not in path.name
-        if path.is_relative_to(RESAMPLER):
+        if path.is_relative_to(f"{RESAMPLER}/example"):  # It has a main of its own.
+            jobs.append((path, RESAMPLER_FLAGS))
+        elif path.is_relative_to(RESAMPLER):
             resampler[path.parent.name == "tests"].append(path)
         elif path.stem in ON_GPU:
             folders.setdefault(f"{CAPSTONE}/tests_on_gpu", []).append(path)
