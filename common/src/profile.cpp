@@ -109,7 +109,7 @@ void Profile::require_parallel(uint64_t threads) const {
   const uint64_t blocks = volume(busiest.grid);
   if (busiest.working_threads == 1 && blocks * volume(busiest.block) > 1) {
     reject_at(busiest.where, "serial",
-              "One thread of this launch does all the work. Give each a part.");
+              "One thread of this launch does all the work. Give each thread a share.");
   }
   if (blocks > 1 && blocks * volume(busiest.block) >= threads) return;
   reject_at(busiest.where, "serial",
