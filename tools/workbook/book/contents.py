@@ -1,6 +1,7 @@
 """Which pages the book has, in which order, and what they are called in the site."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from workbook.course import load_course
@@ -47,6 +48,7 @@ def parts() -> dict[str, list[Path]]:
     return {part: pages for part, pages in present.items() if pages}
 
 
+@cache
 def api_headers() -> list[Path]:
     patterns = (
         "[0-9][0-9]_*/*.hpp",

@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 from html import escape
+from typing import Any
 
 from workbook import results, variants
 from workbook.book import code, markdown
@@ -33,9 +35,14 @@ def solution_fold(exercise: Exercise) -> str:
     return fold(f"Solution, as changes to {name}", changes + whole)
 
 
+@cache
+def stored_results() -> list[Any]:
+    return list(results.load_all(results.FOLDER).values())
+
+
 def timings_fold(exercise: Exercise) -> str:
     lines = []
-    for stored in results.load_all(results.FOLDER).values():
+    for stored in stored_results():
         for contest in results.contests_of(stored).get(exercise.id, ()):
             lines.append(f"{results.device_name(stored)}: {contest_title(contest)}\n")
             lines += markdown_table(*table(contest))

@@ -74,6 +74,7 @@ class Manuscript:
         if path.suffix == ".png":
             self.pictures.add(path)
             return shown(path)
-        if path.suffix != ".md" and path not in contents.api_headers():
+        has_page = path.suffix == ".md" or path in self._code or path in contents.api_headers()
+        if not has_page:
             self._add_listing(path)
         return f"{page_name(path)}.html{mark}{anchor}"
